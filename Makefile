@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/dev
+	$(BIN)/plumbfit fit src/plumbfit/examples/houses.csv --target price
+
+test: lint
+	$(BIN)/pytest -q
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/bench
+	$(BIN)/python -m benchmarks $(JOBS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# One stamp file for each extra, so pip runs only when the dependencies change.
+.venv/dev .venv/bench: .venv/%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@
