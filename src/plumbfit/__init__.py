@@ -1,1 +1,47 @@
 """Linear models for tables: leak-free, in your units, and verified or flagged."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from plumbfit.findings import Finding, InputError, NotVerifiedWarning
+
+if TYPE_CHECKING:
+    from plumbfit.estimators.regressor import LinearRegressor
+    from plumbfit.estimators.scalers import MinMaxScaler, RobustScaler, StandardScaler
+    from plumbfit.model.file import load
+    from plumbfit.model.fitted import Model
+    from plumbfit.model.fitting import fit
+
+__all__ = [
+    "Finding",
+    "InputError",
+    "LinearRegressor",
+    "MinMaxScaler",
+    "Model",
+    "NotVerifiedWarning",
+    "RobustScaler",
+    "StandardScaler",
+    "fit",
+    "load",
+]
+
+# Loaded on first use: scikit-learn takes longer to import than the command takes to fit a small table.
+_HOMES = {
+    "LinearRegressor": "estimators.regressor",
+    "MinMaxScaler": "estimators.scalers",
+    "Model": "model.fitted",
+    "RobustScaler": "estimators.scalers",
+    "StandardScaler": "estimators.scalers",
+    "fit": "model.fitting",
+    "load": "model.file",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'plumbfit' has no attribute {name!r}")
+    return getattr(import_module(f"plumbfit.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The scikit-learn front: scalers and models that work in its pipelines."""

@@ -1,0 +1,1 @@
+"""Fitting a table from end to end, the fitted model, and its file."""

@@ -1,0 +1,39 @@
+"""Array types, and the facts about float64 that error bounds are built from."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Index = NDArray[np.intp]
+
+ROUNDOFF = 2.0**-53
+"""The largest relative error of one float64 operation."""
+
+SMALLEST = 2.0**-1022
+"""The smallest float64 that has all its digits."""
+
+# Products of four numbers of this size, summed over any number of rows, stay inside float64.
+_ORDINARY = 2.0**200
+
+
+def power_of_two(magnitude: ArrayLike) -> Floats:
+    """The largest power of two that is at most `magnitude`. Dividing by it loses no digit."""
+    _, exponent = np.frexp(np.maximum(magnitude, SMALLEST))
+    power: Floats = np.ldexp(0.5, exponent)
+    return power
+
+
+def is_extreme(magnitude: Floats) -> bool:
+    """Whether arithmetic on numbers of these sizes could overflow or underflow."""
+    return bool(((magnitude > _ORDINARY) | ((magnitude < 1 / _ORDINARY) & (magnitude > 0))).any())
+
+
+def norm(values: Floats) -> float:
+    """The 2-norm of all the entries, at any magnitude."""
+    flat = values.ravel()
+    largest = float(np.abs(flat).max(initial=0.0))
+    if not 0 < largest < np.inf:
+        return largest
+    flat = flat / largest
+    return largest * float(flat.dot(flat)) ** 0.5

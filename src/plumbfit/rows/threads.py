@@ -1,0 +1,91 @@
+"""The runner for one machine: a Python thread a core, with BLAS held to one thread in each."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@cache
+def _blas_libraries() -> list[Any]:
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+class _BlasLimit:
+    """BLAS's thread count is global, so the first fit to start lowers it and the last restores it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._holders = 0
+        self._before: list[int] = []
+
+    @contextmanager
+    def hold(self) -> Iterator[int]:
+        """Hold BLAS to one thread, and give the number of threads that it was allowed before."""
+        with self._lock:
+            if not self._holders:
+                self._before = [library.num_threads for library in _blas_libraries()]
+                self._set([1] * len(self._before))
+            self._holders += 1
+        try:
+            # OMP_NUM_THREADS, threadpoolctl and joblib's workers all speak through this count.
+            yield min(self._before, default=_THREADS_WITHOUT_BLAS_CONTROL)
+        finally:
+            with self._lock:
+                self._holders -= 1
+                if not self._holders:
+                    self._set(self._before)
+
+    @staticmethod
+    def _set(counts: list[int]) -> None:
+        for library, count in zip(_blas_libraries(), counts, strict=True):
+            library.set_num_threads(count)
+
+
+# Apple's Accelerate cannot be asked or limited, and runs small products on the calling thread.
+_THREADS_WITHOUT_BLAS_CONTROL = 4
+single_threaded_blas = _BlasLimit().hold
+_this_thread = threading.local()
+
+
+def spread_over_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`map(work, items)` on all cores, running only a little ahead of the caller."""
+    if len(items) < 2 or getattr(_this_thread, "is_worker", False):
+        yield from map(work, items)
+        return
+    with single_threaded_blas() as cores:
+        pool = ThreadPoolExecutor(cores, initializer=setattr, initargs=(_this_thread, "is_worker", True))
+        pending: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                pending.append(pool.submit(work, item))
+                if len(pending) > 2 * cores:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def merge_pairwise(merge: Callable[[Item, Item], Item], items: Iterable[Item]) -> Item:
+    """Merge as a balanced tree, so that rounding and memory grow with the log of the count.
+
+    The tree depends on the count alone, so the result is the same to the bit on any number of cores.
+    """
+    stack: list[Item] = []
+    for count, item in enumerate(items, start=1):
+        stack.append(item)
+        while count % 2 == 0:
+            stack[-2:] = [merge(*stack[-2:])]
+            count //= 2
+    while len(stack) > 1:
+        stack[-2:] = [merge(*stack[-2:])]
+    return stack[0]

@@ -1,0 +1,1 @@
+"""A centre and a scale from a summary; to and from the user's units."""
