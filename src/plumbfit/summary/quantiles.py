@@ -1,0 +1,140 @@
+"""Weighted quantiles of each column, skipping NaN.
+
+A row of weight `w` stands for `w` rows, and a quantile is numpy's linear one over those rows. When the
+lightest row weighs under 1 it counts as one row, and the others in proportion. So whole-number weights equal
+repeating rows, equal weights of 1 or less equal no weights, and the answer is continuous in between.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from plumbfit.rows import Floats, Index, Rows, spread_over_cores
+
+_CELLS_IN_GROUP = 2**17
+# The rows of a C-ordered array are fetched a cache line at a time, however few columns are wanted.
+_FEWEST_COLUMNS_IN_GROUP = 4
+# Keeps the sum of any number of counts inside float64.
+_LARGEST_COUNT = 2.0**900
+
+
+def column_quantiles(x: Any, levels: Sequence[float], weights: Floats | None = None) -> Floats:
+    """A row for each level in [0, 1], of a numpy array or a sparse matrix with positive `weights`.
+
+    A column with nothing but NaN gives NaN.
+    """
+    counts = None if weights is None else _as_counts(weights)
+    if isinstance(x, np.ndarray):
+        return _dense(x, slice(None), np.array(levels), counts)
+    return _sparse(x, np.array(levels), counts)
+
+
+def row_quantiles(rows: Rows, levels: Sequence[float]) -> Floats:
+    """`column_quantiles` of the selected rows' features."""
+    weights = None if rows.weights is None else rows.pick(rows.weights)
+    if isinstance(rows.x, np.ndarray):
+        counts = None if weights is None else _as_counts(weights)
+        everything = len(rows) == len(rows.x)
+        return _dense(
+            rows.x, slice(None) if everything and counts is None else rows.index, np.array(levels), counts
+        )
+    x = rows.x[rows.index] if hasattr(rows.x, "tocsc") else rows.map(lambda block: block.x.copy())
+    return column_quantiles(x, levels, weights)
+
+
+def _as_counts(weights: Floats) -> Floats:
+    one_row = max(min(weights.min(), 1.0), weights.max() / _LARGEST_COUNT)
+    counts: Floats = np.maximum(weights / one_row, 1.0)
+    return counts
+
+
+def _dense(x: Any, selection: slice | Index, levels: Floats, counts: Floats | None) -> Floats:
+    width = max(_CELLS_IN_GROUP // len(x), _FEWEST_COLUMNS_IN_GROUP)
+
+    def work(start: int) -> Floats:
+        return _of_lines(_transposed(x[selection, start : start + width]), levels, counts)
+
+    groups = spread_over_cores(work, range(0, x.shape[1], width))
+    return np.concatenate([np.empty((len(levels), 0)), *groups], axis=1)
+
+
+def _transposed(columns: Any) -> Any:
+    """A copy with one column a line, made a few rows at a time so that each is fetched only once."""
+    lines = np.empty(columns.shape[::-1], np.float32 if columns.dtype == np.float32 else np.float64)
+    step = _CELLS_IN_GROUP // 32
+    for start in range(0, len(columns), step):
+        lines[:, start : start + step] = columns[start : start + step].T
+    return lines
+
+
+def _sparse(x: Any, levels: Floats, counts: Floats | None) -> Floats:
+    x = x.tocsc()
+    if not x.has_canonical_format:
+        x = x.copy()
+        x.sum_duplicates()
+    quantiles = np.zeros((len(levels), x.shape[1]))
+
+    def work(columns: Index) -> Floats:
+        lines, line_counts = _packed(x, columns, counts)
+        return _of_lines(lines, levels, line_counts)
+
+    groups = list(_groups_of_like_length(np.diff(x.indptr)))
+    for columns, result in zip(groups, spread_over_cores(work, groups), strict=True):
+        quantiles[:, columns] = result
+    return quantiles
+
+
+def _groups_of_like_length(lengths: Index) -> Iterator[Index]:
+    """The columns that store anything, in groups that padding to one length at most doubles."""
+    _, exponents = np.frexp(lengths)
+    for exponent in np.unique(exponents[lengths > 0]).tolist():
+        columns = np.flatnonzero(exponents == exponent)
+        size = max(_CELLS_IN_GROUP >> exponent, 1)
+        yield from (columns[start : start + size] for start in range(0, len(columns), size))
+
+
+def _packed(x: Any, columns: Index, counts: Floats | None) -> tuple[Floats, Floats]:
+    """Each column's stored values, padded with NaN, and one zero that counts for all its other rows."""
+    starts = x.indptr[columns]
+    lengths = x.indptr[columns + 1] - starts
+    slots = np.arange(lengths.max() + 1)
+    stored = slots < lengths[:, None]
+    entries = (starts[:, None] + slots)[stored]
+    lines, line_counts = np.full(stored.shape, np.nan), np.zeros(stored.shape)
+    lines[stored] = x.data[entries]
+    line_counts[stored] = 1.0 if counts is None else counts[x.indices[entries]]
+    total, zeros = x.shape[0] if counts is None else counts.sum(), x.shape[0] - lengths
+    lines[zeros > 0, -1] = 0.0
+    line_counts[:, -1] = np.maximum(total - line_counts.sum(axis=1), zeros)
+    return lines, line_counts
+
+
+def _of_lines(lines: Any, levels: Floats, counts: Floats | None) -> Floats:
+    """The quantiles of each line, which this may reorder. `counts` broadcasts against the lines."""
+    last = np.maximum(lines.shape[1] - np.count_nonzero(np.isnan(lines), axis=1) - 1, 0)
+    line = np.arange(len(lines))
+    if counts is None:
+        # A vectorised sort beats selecting several ranks, and sends NaN to the end.
+        lines.sort()
+        fraction, whole = np.modf(levels[:, None] * last)
+        rank = whole.astype(np.intp)
+    else:
+        order = lines.argsort()
+        lines = np.take_along_axis(lines, order, axis=1)
+        ends = np.take_along_axis(np.broadcast_to(counts, lines.shape), order, axis=1).cumsum(axis=1)
+        # A value holds the positions up to `end - 1`, and the line then climbs to the next value at `end`.
+        positions = levels[:, None] * (ends[line, last] - 1)
+        rank = np.minimum([np.count_nonzero(ends <= at[:, None], axis=1) for at in positions], last)
+        fraction = np.clip(positions - ends[line, rank] + 1, 0.0, 1.0)
+    below, above = lines[line, rank], lines[line, np.minimum(rank + 1, last)]
+    return _between(below.astype(np.float64), above.astype(np.float64), fraction)
+
+
+def _between(below: Floats, above: Floats, fraction: Floats) -> Floats:
+    """Interpolate from the nearer end, so that both ends are exact."""
+    nearer, step = np.where(fraction < 0.5, [below, fraction], [above, fraction - 1])
+    with np.errstate(over="ignore", invalid="ignore"):
+        gap = above - below
+        move = np.where(np.isfinite(gap), gap * step, above * step - below * step)
+        return np.where(step == 0, nearer, nearer + move)
