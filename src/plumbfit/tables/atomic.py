@@ -1,0 +1,82 @@
+"""Writing a file so that its name never holds half of it, and never replaces an input."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from plumbfit.findings import InputError
+from plumbfit.findings.wording import printable
+
+
+def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:
+    """Fail before any work is done if `output` cannot be written, or is an input under any name.
+
+    Inputs that are not paths, such as frames and None, are passed over.
+    """
+    path = Path(output)
+    with _explained(path):
+        if path.is_dir():
+            raise _cannot_write(path, "it is a folder. Give the name of a file")
+        if not path.parent.is_dir():
+            raise _cannot_write(path, f"there is no folder {printable(str(path.parent))}")
+        if path.is_file() and any(_is_same_file(path, source) for source in inputs):
+            raise _cannot_write(path, "it is also an input, which would be lost. Choose another name")
+
+
+@contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only if the block ends without an error."""
+    with _explained(Path(path)), _opened(Path(path)) as file:
+        yield file
+
+
+def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
+    if path == Path("/dev/stdout"):
+        # Opening it by name would truncate or replace the file that the shell redirected it to.
+        sys.stdout.flush()
+        return os.fdopen(os.dup(1), "wb")
+    if path.exists() and not path.is_file():
+        return path.open("wb")  # A device or a pipe can be written to, but not replaced.
+    return _replacing(Path(os.path.realpath(path)))
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".plumbfit-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:  # Unlike tempfile, this takes its mode from the umask.
+            with suppress(FileNotFoundError):
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_same_file(path: Path, source: object) -> bool:
+    if not isinstance(source, str | os.PathLike):
+        return False
+    try:
+        return os.path.samestat(path.stat(), os.fstat(0) if str(source) == "-" else Path(source).stat())
+    except OSError:
+        return False  # An input that cannot be opened is reported by its reader.
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # A reader such as `head` has seen enough, which is no fault of the input.
+    except OSError as error:
+        raise _cannot_write(path, str(error.strerror or error).lower()) from error
+
+
+def _cannot_write(path: Path, reason: str) -> InputError:
+    return InputError(f"Cannot write {printable(str(path))}: {reason}.")

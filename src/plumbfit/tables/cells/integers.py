@@ -1,0 +1,35 @@
+"""Whole numbers that are too long for a float64."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from plumbfit.findings.reading import LONG_INTEGERS
+from plumbfit.tables.cells.context import Context
+from plumbfit.tables.cells.text import text_column
+from plumbfit.tables.columns import Column, NumberColumn
+
+_EXACT_BELOW = 2.0**53
+# Rounding may merge the odd pair of nanosecond times; it merges serial numbers by the hundred.
+_MOST_MERGED = 0.01
+
+
+def checked_for_rounding(column: NumberColumn, cells: pl.Series, context: Context) -> Column:
+    """The column, or its cells as text if they are identifiers that rounding would confuse."""
+    is_long = np.abs(column.values) >= _EXACT_BELOW
+    if context.like or not is_long.any():
+        return column
+    long = pl.Series(is_long)
+    exact = cells.filter(long)
+    if not exact.cast(pl.String).str.contains("^[+-]?[0-9]+$").all():
+        return column
+    fact = f"holds whole numbers too long for a float, such as {context.example(cells, long)}"
+    if np.unique(column.values[is_long]).size < (1 - _MOST_MERGED) * exact.n_unique():
+        remedy = "If they are quantities or times, subtract a common offset first."
+        return text_column(
+            cells, context, context.found(LONG_INTEGERS, f"{fact}, and is read as text", remedy, long)
+        )
+    remedy = "If they are identifiers, leave the column out with --drop."
+    finding = context.found(LONG_INTEGERS, f"{fact}; they are rounded to 16 digits", remedy, long)
+    return replace(column, findings=(*column.findings, finding))

@@ -1,0 +1,33 @@
+"""From a file or a frame to a grid of named, untyped columns."""
+
+import os
+from collections.abc import Sequence
+
+from plumbfit.findings import InputError
+from plumbfit.tables.columns import ColumnFormat
+from plumbfit.tables.options import ReadOptions
+from plumbfit.tables.sources.content import load
+from plumbfit.tables.sources.delimited import read_delimited
+from plumbfit.tables.sources.frames import read_frame, read_parquet
+from plumbfit.tables.sources.grid import Grid
+from plumbfit.tables.sources.workbook import is_workbook, read_workbook
+
+__all__ = ["Grid", "read_grid"]
+
+
+def read_grid(source: object, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
+    path = os.fsdecode(source) if isinstance(source, str | os.PathLike) else None
+    grid = read_frame(source) if path is None else _read_file(path, options, like)
+    if grid.n_rows == 0 or not grid.cells:
+        raise InputError(f"There are no rows of data in {grid.name}.")
+    return grid
+
+
+def _read_file(path: str, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
+    """A file's first bytes tell its format, since its name may be wrong and a pipe has none."""
+    content = load(path)
+    if is_workbook(content):
+        return read_workbook(content, options, like)
+    if content.head(4) == b"PAR1":
+        return read_parquet(content)
+    return read_delimited(content, options, like)

@@ -1,0 +1,117 @@
+"""The bytes of a file or of standard input, unpacked."""
+
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+import chardet
+
+from plumbfit.findings import InputError
+from plumbfit.findings.wording import printable, quoted
+from plumbfit.tables import limits
+
+# Larger files stay on disk for polars to map, which saves the time and the memory of a copy.
+_HELD_BYTES = 16 * 2**20
+_EXAMINED_BYTES = 2 * 2**20
+# Left to choose among all that it knows, chardet takes most short cp1252 files for something else.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
+
+@dataclass(frozen=True)
+class Content:
+    name: str
+    source: bytes | Path
+
+    def open(self) -> BinaryIO:
+        with _explained(self.name):
+            return io.BytesIO(self.source) if isinstance(self.source, bytes) else self.source.open("rb")
+
+    def head(self, size: int) -> bytes:
+        with self.open() as file:
+            return file.read(size)
+
+
+def load(path: str) -> Content:
+    content = Content("standard input", sys.stdin.buffer.read()) if path == "-" else _file(path)
+    if content.head(2) == b"\x1f\x8b":
+        content = _unpacked(content)
+    if not content.head(1):
+        raise InputError(f"There is nothing in {content.name}: it is empty.")
+    return content
+
+
+def as_utf8(content: Content, encoding: str | None) -> tuple[Content, str]:
+    """The content in UTF-8, and the encoding that it had."""
+    encoding = encoding or _detected_encoding(content)
+    if encoding in ("ascii", "utf-8", "utf-8-sig"):
+        return content, "utf-8"  # Its readers check it as they go.
+    try:
+        return replace(content, source=content.head(-1).decode(encoding).encode()), encoding
+    except LookupError:
+        raise InputError(
+            f"--encoding {quoted(encoding)} is not known. Try utf-8, utf-16 or cp1252."
+        ) from None
+    except UnicodeError as error:
+        raise not_in_encoding(content, encoding) from error
+
+
+def not_in_encoding(content: Content, encoding: str) -> InputError:
+    place = content.name
+    try:
+        content.head(-1).decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        place = f"line {line} of {content.name}"
+    except UnicodeError:
+        pass
+    return InputError(f"Cannot read {place} as {encoding}. Name the file's encoding with --encoding.")
+
+
+def _detected_encoding(content: Content) -> str:
+    head = content.head(_EXAMINED_BYTES)
+    found = chardet.detect(head, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(head))
+    if found["encoding"] is None:
+        raise InputError(
+            f"Cannot read {content.name}: it is not Parquet or a workbook, and has bytes that text does not. "
+            "If it is text, name its encoding with --encoding."
+        )
+    return found["encoding"]
+
+
+def _file(given: str) -> Content:
+    name, path = printable(given), Path(os.path.expanduser(given))  # noqa: PTH111 (never raises)
+    with _explained(name):
+        if path.is_dir():
+            raise InputError(f"Cannot read {name}: it is a folder. Give the name of a file.")
+        return Content(name, path.absolute() if path.stat().st_size > _HELD_BYTES else path.read_bytes())
+
+
+def _unpacked(content: Content) -> Content:
+    unpacked = io.BytesIO()
+    try:
+        with content.open() as packed, gzip.open(packed) as file:
+            while block := file.read(_HELD_BYTES):
+                unpacked.write(block)
+                limits.check_decompressed(unpacked.tell(), content.name)
+    except (OSError, EOFError, zlib.error) as error:
+        raise damaged(content, "gzip file") from error
+    return replace(content, source=unpacked.getvalue())
+
+
+def damaged(content: Content, kind: str) -> InputError:
+    return InputError(f"Cannot read {content.name}: it starts like a {kind}, but is damaged or cut short.")
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {str(error.strerror or error).lower()}.") from error

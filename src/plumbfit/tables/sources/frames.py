@@ -1,0 +1,131 @@
+"""Sources whose columns have types already: frames, arrays and Parquet."""
+
+import datetime
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from plumbfit.findings import InputError
+from plumbfit.findings.wording import counted, quoted
+from plumbfit.tables import limits
+from plumbfit.tables.cells.kinds import Cells
+from plumbfit.tables.names import numbered, refuse_duplicates
+from plumbfit.tables.sources.content import Content, damaged
+from plumbfit.tables.sources.grid import Grid
+from plumbfit.tables.sources.index import without_index
+
+_NAME = "the table"
+
+
+def read_parquet(content: Content) -> Grid:
+    try:
+        frame = pl.read_parquet(content.source, glob=False, hive_partitioning=False)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise damaged(content, "Parquet file") from error
+    return _grid(content.name, "Parquet", [(cells.name, cells) for cells in frame])
+
+
+def read_frame(source: Any) -> Grid:
+    if isinstance(source, pl.LazyFrame):
+        source = source.collect()
+    if isinstance(source, pl.DataFrame):
+        return _grid(_NAME, "a polars frame", [(cells.name, cells) for cells in source])
+    if isinstance(source, np.ndarray) and source.ndim == 2:
+        columns = ((numbered(position), cells) for position, cells in enumerate(np.asanyarray(source).T))
+        return _grid(_NAME, "an array", _converted(columns), has_header=False)
+    if isinstance(source, Mapping):
+        return _grid(_NAME, "a dict of columns", _converted(source.items()))
+    if _is_pandas(source) and source.ndim == 2:
+        return _grid(_NAME, "a pandas frame", _converted(source.items()))
+    raise InputError(
+        f"Cannot read a table from this {type(source).__name__}. Pass a path, a pandas or polars frame, "
+        "a dict of columns or a 2-D array."
+    )
+
+
+def _grid(name: str, kind: str, columns: list[tuple[str, Cells]], *, has_header: bool = True) -> Grid:
+    limits.check_columns(len(columns), name)
+    refuse_duplicates([column for column, _ in columns], name)
+    n_rows = len(columns[0][1]) if columns else 0
+    for column, cells in columns:
+        if len(cells) != n_rows:
+            raise InputError(
+                f"Column {quoted(column)} has {counted(len(cells), 'value')}, "
+                f"but {quoted(columns[0][0])} has {n_rows:,}."
+            )
+    cells_by_name, findings = without_index(dict(columns), name)
+    return Grid(
+        name,
+        kind,
+        cells_by_name,
+        n_rows,
+        lambda: pl.DataFrame(dict(columns), nan_to_null=True),
+        has_header,
+        findings=findings,
+    )
+
+
+def _converted(columns: Iterable[tuple[object, Any]]) -> list[tuple[str, Cells]]:
+    return [(str(name), _cells(str(name), values)) for name, values in columns]
+
+
+def _is_pandas(value: object) -> bool:
+    return any(base.__module__.partition(".")[0] == "pandas" for base in type(value).__mro__)
+
+
+def _cells(name: str, values: Any) -> Cells:
+    if isinstance(values, pl.Series):
+        return values
+    if _is_pandas(values):
+        return _from_pandas(values)
+    if isinstance(values, np.ndarray) and values.ndim == 1:
+        return _from_array(values)
+    if isinstance(values, list | tuple | range):
+        return _from_objects(list(values))
+    raise InputError(f"Column {quoted(name)} must be a list or a 1-D array. For one row, write [value].")
+
+
+def _from_pandas(values: Any) -> Cells:
+    """Convert through numpy, because polars' own conversion needs pyarrow."""
+    if getattr(values.dtype, "tz", None) is not None:
+        return _from_array(values.to_numpy("datetime64[us]"))
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind != "O":
+        return _from_array(values.to_numpy())
+    cells = _from_objects(values.astype(object).where(values.notna(), None).tolist())
+    return cells.cast(pl.String).cast(pl.Categorical) if values.dtype.name == "category" else cells
+
+
+def _from_array(values: np.ndarray[Any, Any]) -> Cells:
+    if isinstance(values, np.ma.MaskedArray) or values.dtype.kind not in "fiubmM":
+        return _from_objects(values.tolist())
+    if values.dtype.kind == "f":
+        return values
+    if values.dtype.kind in "mM":
+        return pl.Series(values.astype(f"{values.dtype.kind}8[us]"))
+    return pl.Series(values.astype(values.dtype.newbyteorder("="), copy=False))
+
+
+def _from_objects(values: list[Any]) -> pl.Series:
+    """Python objects of one plain type keep it. Any mixture is read as the text that it prints as."""
+    types = set(map(type, values)) - {type(None)}
+    if any(issubclass(kind, np.generic) for kind in types):
+        values = [value.item() if isinstance(value, np.number | np.bool_) else value for value in values]
+        types = set(map(type, values)) - {type(None)}
+    if types == {int, float}:
+        return pl.Series(values, dtype=pl.Float64, strict=False)
+    if types in ({float}, {bool}, {datetime.date}):
+        return pl.Series(values)
+    if types == {int} and all(value is None or abs(value) < 2**63 for value in values):
+        return pl.Series(values, dtype=pl.Int64)
+    return pl.Series([None if value is None else _printed(value) for value in values], dtype=pl.String)
+
+
+def _printed(value: object) -> str:
+    """The value as text that is valid Unicode, and that cannot be taken for a number in thousands."""
+    text = str(value)
+    if isinstance(value, str):
+        return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+    return re.sub(r"^(-?[0-9]+\.[0-9]{3})$", r"\g<1>0", text)

@@ -1,0 +1,157 @@
+"""Reading a text table with polars, when that gives just what the strict reader would.
+
+Every function here declines with None at the first doubt. Diagnosis is left to the strict reader.
+"""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from plumbfit.tables import limits
+from plumbfit.tables.cells.missing import SPELLINGS
+from plumbfit.tables.cells.shapes import flattened
+from plumbfit.tables.columns import ColumnFormat
+from plumbfit.tables.names import folded, numbered
+from plumbfit.tables.options import ReadOptions
+from plumbfit.tables.sources.body import Body, is_blank
+from plumbfit.tables.sources.layout import Layout
+from plumbfit.tables.sources.records import SPACES
+from plumbfit.tables.sources.strict import Extent
+
+_ZLIB_SIGNATURE = b"x^"  # polars would unpack a file whose first column is named x^2, and find no rows.
+_USUAL_NULLS = ("NA", "N/A", "null", "NULL", "?")
+_READ_DIFFERENTLY = r'^ +"|\r(?:[^\n]|$)'
+
+
+@dataclass(frozen=True)
+class Types:
+    """What to parse each column as, and the spellings of missing to expect among numbers."""
+
+    dtypes: list[type[pl.DataType]]
+    nulls: list[str]
+
+
+def column_types(
+    layout: Layout, labels: list[str], options: ReadOptions, like: Sequence[ColumnFormat]
+) -> Types | None:
+    """Numeric types for the columns that start with plain numbers which cannot be read another way."""
+    cells = flattened([record.cells for record in layout.body], len(labels))
+    is_null = cells.str.to_lowercase().is_in(list(SPELLINGS))
+
+    def throughout(flags: pl.Series) -> NDArray[np.bool_]:
+        return np.asarray(flags.to_numpy().reshape(-1, len(labels)).all(axis=0))
+
+    is_float = throughout(is_null | cells.cast(pl.Float64, strict=False).is_not_null())
+    is_whole = throughout(is_null | cells.str.contains("^-?[0-9]+$"))
+    is_long = ~throughout(~cells.str.contains("^-?[0-9]{16,}$"))
+    is_seen = ~throughout(is_null)
+    has_dots = _takes_dots(layout, options, like)
+    as_text = {folded(name) for name in options.categorical}
+    as_text |= {folded(known.name) for known in like if known.kind in ("text", "date")}
+
+    def dtype(position: int) -> type[pl.DataType]:
+        is_wanted = folded(labels[position] or numbered(position)) not in as_text
+        if not (is_wanted and is_float[position] and is_seen[position]) or is_long[position]:
+            return pl.String
+        if has_dots or layout.marks.get(position) == ".":
+            return pl.Float64
+        return pl.Int64 if is_whole[position] else pl.String
+
+    dtypes = [dtype(position) for position in range(len(labels))]
+    nulls = {*_USUAL_NULLS, *cells.filter(is_null).unique()} - {""}
+    return Types(dtypes, sorted(nulls)) if set(dtypes) != {pl.String} else None
+
+
+def _takes_dots(layout: Layout, options: ReadOptions, like: Sequence[ColumnFormat]) -> bool:
+    """Whether 1.234 in any column of this file is a fraction beyond doubt."""
+    if options.decimal:
+        return options.decimal == "."
+    return set(layout.marks.values()) == {"."} and all(known.decimal != "," for known in like)
+
+
+def read_quickly(extent: Extent, types: Types | None = None) -> Body | None:
+    """The body in the given types, or all as text."""
+    frame = _parsed(extent, types or Types([pl.String] * extent.width, []))
+    if frame is None:
+        return None
+    text = frame.select(pl.col(pl.String))
+    longest, is_odd, has_breaks = _survey(text)
+    if is_odd or longest > limits.MAX_CELL_CHARACTERS:
+        return None
+    spans = np.ones(frame.height, dtype=np.int64)
+    if has_breaks:
+        spans += (
+            text.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)))
+            .to_series()
+            .to_numpy()
+        )
+    body = Body(frame, extent.first_line + np.cumsum(spans) - spans)
+    return _without_blank_rows(body, spans, extent)
+
+
+def _parsed(extent: Extent, types: Types) -> pl.DataFrame | None:
+    content = extent.content
+    if extent.separator == SPACES or not extent.separator.isascii() or not _starts_plainly(extent):
+        return None
+    try:
+        return pl.read_csv(
+            content.source,
+            has_header=False,
+            separator=extent.separator,
+            skip_lines=extent.first_line - 1,
+            schema={str(position): dtype for position, dtype in enumerate(types.dtypes)},
+            null_values=types.nulls or None,
+            glob=False,
+        )
+    except (pl.exceptions.PolarsError, OSError):
+        return None
+
+
+def _starts_plainly(extent: Extent) -> bool:
+    """Whether polars, which ends lines only at a line feed, will agree on where the rows start."""
+    with extent.content.open() as file:
+        start = b"".join(file.readline() for _ in range(extent.first_line))
+    return not start.startswith(_ZLIB_SIGNATURE) and start.count(b"\r") == start.count(b"\r\n")
+
+
+def _survey(text: pl.DataFrame) -> tuple[int, bool, bool]:
+    """The longest cell, and whether any is one that the readers split differently, or has a line break."""
+    if text.is_empty():
+        return 0, False, False
+    cells = pl.concat([column.alias("cell") for column in text], rechunk=False).to_frame()
+    cell = pl.col("cell")
+    longest, is_odd, has_breaks = cells.select(
+        longest=cell.str.len_chars().max(),
+        is_odd=cell.str.contains(_READ_DIFFERENTLY).any(),
+        has_breaks=cell.str.contains("\n", literal=True).any(),
+    ).row(0)
+    return longest or 0, is_odd, has_breaks
+
+
+def _without_blank_rows(body: Body, spans: NDArray[np.int64], extent: Extent) -> Body | None:
+    """Look up each row that ends in a blank: polars gives the same for a short row and a blank line."""
+    suspects = is_blank(body.frame.to_series(extent.least_width - 1)).arg_true().to_list()
+    keep = np.ones(len(spans), dtype=np.bool_)
+    separator = extent.separator.encode()
+    with extent.content.open() as file:
+        numbered_lines = enumerate(file, 1)
+        for row, line, span in zip(
+            suspects, body.lines[suspects].tolist(), spans[suspects].tolist(), strict=True
+        ):
+            text = next((text for number, text in numbered_lines if number == line), b"")
+            text += b"".join(next(numbered_lines)[1] for _ in range(span - 1))
+            if not text.strip(separator + b' \t\r\n"'):
+                keep[row] = False
+            elif _n_fields(text, extent.separator) < extent.least_width:
+                return None
+    return body.where(keep)
+
+
+def _n_fields(record: bytes, separator: str) -> int:
+    if b'"' not in record:
+        return record.count(separator.encode()) + 1
+    return len(next(csv.reader(record.decode().splitlines(keepends=True), delimiter=separator)))

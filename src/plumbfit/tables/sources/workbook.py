@@ -1,0 +1,111 @@
+"""Spreadsheets: xlsx, and the xls and ods files that the same reader opens."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import polars as pl
+
+from plumbfit.findings import InputError
+from plumbfit.findings.wording import quoted, suggestion
+from plumbfit.tables import limits
+from plumbfit.tables.columns import ColumnFormat
+from plumbfit.tables.options import ReadOptions
+from plumbfit.tables.sources.body import Body, assemble, is_blank
+from plumbfit.tables.sources.content import Content, damaged
+from plumbfit.tables.sources.grid import Grid
+from plumbfit.tables.sources.layout import find_layout
+from plumbfit.tables.sources.records import Record, head_of
+
+if TYPE_CHECKING:
+    from fastexcel import ExcelReader
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(content: Content) -> bool:
+    return content.head(4) in (_ZIP, _OLD_EXCEL)
+
+
+def read_workbook(content: Content, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
+    import fastexcel
+
+    if content.head(4) == _ZIP:
+        _check_archive(content)
+    try:
+        return _read_sheet(fastexcel.read_excel(content.head(-1)), content.name, options, like)
+    except fastexcel.FastExcelError as error:
+        raise damaged(content, "workbook") from error
+
+
+def _check_archive(content: Content) -> None:
+    import zipfile
+
+    try:
+        with content.open() as file, zipfile.ZipFile(file) as archive:
+            parts = archive.infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise damaged(content, "workbook") from error
+    limits.check_decompressed(sum(part.file_size for part in parts), content.name)
+    if not any(part.filename in ("[Content_Types].xml", "mimetype") for part in parts):
+        raise InputError(f"Cannot read {content.name}: it is a zip archive, not a workbook. Unpack it first.")
+
+
+def _read_sheet(book: "ExcelReader", source: str, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
+    sheet, text = _chosen_sheet(book, source, options.sheet)
+    rows = (Record(line, [cell or "" for cell in row]) for line, row in enumerate(text.iter_rows(), 1))
+    layout = find_layout(head_of(rows), source, options, like)
+    body = _body(book, sheet, layout.body[0].line)
+    labels = layout.header.cells if layout.header else [""] * text.width
+    others = f" of {len(book.sheet_names)}" if len(book.sheet_names) > 1 else ""
+    grid = assemble(source, f"sheet {quoted(sheet)}{others}", layout, labels, body, lambda: body)
+    return replace(
+        grid, line_word="row", description=grid.description.replace("header on line", "header on row")
+    )
+
+
+def _chosen_sheet(book: "ExcelReader", source: str, wanted: str | int | None) -> tuple[str, pl.DataFrame]:
+    """The sheet asked for by name or by number from 1, or else the first that holds something."""
+    names = book.sheet_names
+    if wanted is not None:
+        choices = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
+        if str(wanted) not in choices:
+            raise InputError(
+                f"There is no sheet {quoted(str(wanted))} in {source}. {suggestion(str(wanted), names)}"
+            )
+        names = [choices[str(wanted)]]
+    for name in names:
+        text = _loaded(book, name, 1, "string")
+        if not text.is_empty() and (
+            wanted is not None or book.load_sheet(name, n_rows=0).visible == "visible"
+        ):
+            return name, text
+    raise InputError(f"There is nothing in {source}: the sheet is empty.")
+
+
+def _loaded(
+    book: "ExcelReader", sheet: str, first_row: int, dtype: Literal["string", "float"] | None
+) -> pl.DataFrame:
+    loaded = book.load_sheet(
+        sheet, header_row=None, skip_rows=first_row - 1, schema_sample_rows=None, dtypes=dtype
+    )
+    return pl.DataFrame([cells.alias(str(position)) for position, cells in enumerate(loaded.to_polars())])
+
+
+def _body(book: "ExcelReader", sheet: str, first_row: int) -> Body:
+    frame = _loaded(book, sheet, first_row, None)
+    mixed = [
+        cells for cells in frame if cells.dtype == pl.String and cells.cast(pl.Float64, strict=False).count()
+    ]
+    if mixed:
+        numbers = _loaded(book, sheet, first_row, "float")
+        frame = frame.with_columns(_unrounded(cells, numbers[cells.name]) for cells in mixed)
+    is_empty = np.logical_and.reduce([is_blank(cells).to_numpy() for cells in frame])
+    return Body(frame, first_row + np.arange(frame.height)).where(~is_empty)
+
+
+def _unrounded(text: pl.Series, numbers: pl.Series) -> pl.Series:
+    """Restore the digits that the reader drops from numbers that share a column with text."""
+    is_rounded = (text.cast(pl.Float64, strict=False) != numbers).fill_null(False)
+    return numbers.cast(pl.String).zip_with(is_rounded, text).alias(text.name)

@@ -1,0 +1,62 @@
+"""CSV that is safe to open in a spreadsheet and to print to a terminal."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+
+import polars as pl
+
+from plumbfit.findings.wording import printable
+from plumbfit.tables.atomic import atomic_write
+
+_CELLS_PER_BLOCK = 1_000_000
+_FORMULA = r"^\s*[=+\-@\u{FF1D}\u{FF0B}\u{FF0D}\u{FF20}]"  # Some spreadsheets obey the full-width forms.
+# A sign followed by one number, in any country's spelling, or by nothing but signs, calls no function.
+_HARMLESS = r"^\s*[+-](?:-*|(?:[A-Z]{0,2}\p{Sc})?[\d.,'\s]+(?:[eE][+-]?\d+)?\s*[%\p{Sc}]?)\s*$"
+_CONTROLS = [chr(code) for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) not in "\t\n"]
+_ESCAPES = {"\r\n": "\n"} | {control: printable(control) for control in _CONTROLS}
+
+
+def write_csv(frame: pl.DataFrame, destination: str | os.PathLike[str] | None) -> None:
+    """Write UTF-8 CSV to a path, atomically, or to standard output."""
+    if destination is not None:
+        with atomic_write(destination) as file:
+            file.writelines(_blocks(frame))
+    elif hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(_blocks(frame))
+        sys.stdout.buffer.flush()
+    else:  # A notebook's standard output takes only text.
+        sys.stdout.writelines(block.decode() for block in _blocks(frame))
+
+
+def _blocks(frame: pl.DataFrame) -> Iterator[bytes]:
+    names = pl.select(_defused(pl.lit(pl.Series(frame.columns, dtype=pl.String))))
+    yield _encoded(names.transpose())
+    for block in frame.iter_slices(max(1, _CELLS_PER_BLOCK // frame.width)):
+        flat = pl.DataFrame({str(position): _flattened(cells) for position, cells in enumerate(block)})
+        text = [name for name, dtype in flat.schema.items() if dtype == pl.String]
+        yield _encoded(flat.with_columns(_defused(pl.col(name)).alias(name) for name in text))
+
+
+def _encoded(frame: pl.DataFrame) -> bytes:
+    buffer = io.BytesIO()
+    frame.write_csv(buffer, include_header=False)
+    return buffer.getvalue()
+
+
+def _flattened(cells: pl.Series) -> pl.Series:
+    """The cells as text, unless they are numbers, booleans or dates."""
+    if isinstance(cells.dtype, pl.Categorical | pl.Enum):
+        return cells.cast(pl.String)
+    if cells.dtype.is_nested() or isinstance(cells.dtype, pl.Binary | pl.Duration | pl.Object):
+        return pl.Series([None if cell is None else str(cell) for cell in cells.to_list()], dtype=pl.String)
+    return cells
+
+
+def _defused(cells: pl.Expr) -> pl.Expr:
+    """Spell out control characters, and put the spreadsheets' mark for text, `'`, before a formula."""
+    shown = cells.str.replace_many(_ESCAPES, leftmost=True)
+    is_formula = shown.str.contains(_FORMULA) & ~shown.str.contains(_HARMLESS)
+    return pl.when(is_formula).then(pl.lit("'") + shown).otherwise(shown)
