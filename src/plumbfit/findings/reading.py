@@ -5,8 +5,9 @@ from plumbfit.findings.finding import Kind
 SKIPPED_LINES = Kind(
     "skipped-lines",
     "note",
-    "Lines around the table were not read as rows: titles above the header, a row of units below it, or a "
-    "row of totals at the end. Read as data, they would pull the fit towards values that nobody observed.",
+    "Lines around the table were not read as rows: titles above the header, a row of units below it, a "
+    "repeated header, or totals at the end. Read as data, they would pull the fit towards values that nobody "
+    "observed.",
 )
 UNCLEAR_HEADER = Kind(
     "unclear-header",

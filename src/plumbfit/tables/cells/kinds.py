@@ -68,9 +68,7 @@ def _number_column(numbers: NDArray[Any], context: Context) -> NumberColumn:
     if not context.like.unit:
         return NumberColumn(context.name, values, context.like)
     cells = pl.Series(values, nan_to_null=True)
-    return NumberColumn(
-        context.name, values, context.like, (*unit_findings(cells, cells.is_not_null(), "", context),)
-    )
+    return NumberColumn(context.name, values, context.like, (*unit_findings(cells, cells, "", context),))
 
 
 def _date_column(cells: pl.Series, context: Context) -> DateColumn:

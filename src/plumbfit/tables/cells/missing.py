@@ -17,7 +17,7 @@ SPELLINGS = frozenset(
     ("", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "(null)", "\\n", "?", ".", "..")
 ).union(_SPREADSHEET_ERRORS, _DASHES)
 # Among words these can be a true answer ("None" for a garage) or a name, so they count only among values.
-SPELLINGS_AMONG_VALUES = SPELLINGS | {"none", "missing", "nil", "nat"}
+_ONLY_AMONG_VALUES = {"none", "missing", "nil", "nat"}
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,24 @@ class Missing:
 
     extra: tuple[str, ...] = ()
 
-    def blanked(self, cells: pl.Series, usual: frozenset[str] = SPELLINGS) -> pl.Series:
-        """The stripped cells, with null for each that is missing."""
-        stripped = cells.str.strip_chars()
-        spellings = [*usual, *(str(spelling).strip().lower() for spelling in self.extra)]
-        return stripped.set(stripped.str.to_lowercase().is_in(spellings).fill_null(False), None)
+    @cached_property
+    def among_words(self) -> frozenset[str]:
+        """In lower case."""
+        return SPELLINGS.union(str(spelling).strip().lower() for spelling in self.extra)
+
+    @cached_property
+    def among_values(self) -> frozenset[str]:
+        return self.among_words | _ONLY_AMONG_VALUES
+
+    def blanked(self, cells: pl.Series) -> pl.Series:
+        """The stripped cells of a column of values, with null for each that is missing."""
+        return cells.to_frame("cell").select(self._blanked).to_series()
+
+    @cached_property
+    def _blanked(self) -> pl.Expr:
+        cell = pl.col("cell").str.strip_chars()
+        spellings = "|".join(map(pl.escape_regex, sorted(self.among_values)))
+        return pl.when(~cell.str.contains(f"(?i)^(?:{spellings})$")).then(cell)
 
     def floats(self, numbers: NDArray[Any]) -> Floats:
         """The numbers as float64, with NaN for a code such as -9999. They are copied only if need be."""

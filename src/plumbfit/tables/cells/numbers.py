@@ -1,5 +1,6 @@
 """Reading a column of text as numbers, with one decimal mark and one unit for the whole column."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,8 +10,13 @@ from plumbfit.findings import Finding, InputError
 from plumbfit.findings.reading import AMBIGUOUS_NUMBER, UNIT
 from plumbfit.findings.wording import quoted
 from plumbfit.tables.cells.context import Context
-from plumbfit.tables.cells.numerals import OTHER_MARK, Numerals, is_currency, parse_numerals
+from plumbfit.tables.cells.numerals import OTHER_MARK, Numerals, is_currency, parse_numerals, parse_plain
 from plumbfit.tables.columns import ColumnFormat
+
+_ANY_MARK = "[.,\N{FULLWIDTH FULL STOP}\N{FULLWIDTH COMMA}]"
+_NOT_THOUSANDS = {mark: re.compile(r"^-?0M|M\d\d?$|M\d{4}".replace("M", f"[{mark}]")) for mark in OTHER_MARK}
+_GLANCED_CELLS = 200
+_RARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,7 @@ class Numbers:
     values: pl.Series
     format: ColumnFormat
     findings: tuple[Finding, ...]
-    conflict: str | None
+    conflict: str | None = None
     """Why no reading can be trusted, when the cells contradict each other."""
 
     def refuse_conflict(self) -> None:
@@ -30,54 +36,54 @@ class Numbers:
 
 def read_numbers(cells: pl.Series, context: Context) -> Numbers:
     """Read stripped cells, in which the missing ones are null."""
-    if not cells.str.contains("[.,\N{FULLWIDTH FULL STOP}\N{FULLWIDTH COMMA}]").any():
-        values, unit = _in_one_unit(parse_numerals(cells, "."))
-        return _reading(values, None, unit, cells, context)
-    plain = cells.cast(pl.Float64, strict=False)
-    if (
-        plain.null_count() == cells.null_count()
-        and cells.str.contains(r"^-?0\.|\.[0-9]{1,2}$|\.[0-9]{4}").any()
-    ):
-        return _reading(plain, ".", "", cells, context)
-    return _read_either_way(cells, context)
+    for mark in OTHER_MARK:
+        plain = parse_plain(cells, mark)
+        if plain.null_count() == cells.null_count() and _shows_fractions(cells, mark):
+            return _reading(Numerals(plain), mark, cells, context)
+    if not cells.str.contains(_ANY_MARK).any():
+        return _reading(parse_numerals(cells, "."), None, cells, context)
+    return _read_either_way({mark: parse_numerals(cells, mark) for mark in OTHER_MARK}, cells, context)
 
 
-def _read_either_way(cells: pl.Series, context: Context) -> Numbers:
-    readings = {mark: parse_numerals(cells, mark) for mark in OTHER_MARK}
+def _shows_fractions(cells: pl.Series, mark: str) -> bool:
+    """Whether the first cells have a `mark` that cannot be setting thousands apart."""
+    pattern = _NOT_THOUSANDS[mark]
+    return any(pattern.search(cell) for cell in cells.head(_GLANCED_CELLS).to_list() if cell)
+
+
+def _read_either_way(readings: dict[str, Numerals], cells: pl.Series, context: Context) -> Numbers:
     dot, comma = readings["."].values, readings[","].values
     needs = {".": dot.is_not_null() & comma.is_null(), ",": comma.is_not_null() & dot.is_null()}
     proven = [mark for mark in needs if needs[mark].any()]
-    mark, findings, conflict = None, [], None
-    if proven:
-        mark = max(proven, key=lambda mark: needs[mark].sum())
-    elif (dot != comma).any():
-        mark = (
-            context.options.decimal or context.conventions.decimal(context.like) or context.conventions.usual
-        )
-        findings = list(_ambiguity(cells, readings, mark, context))
     if len(proven) == 2:
         conflict = (
             f"{context.label} writes numbers in two ways: {context.example(cells, needs['.'])} has a decimal "
             f"point, and {context.example(cells, needs[','])} a decimal comma. Correct the cells, or read "
             "the column as text with --categorical."
         )
-    values, unit = _in_one_unit(readings[mark or "."])
-    if conflict:
-        values = dot.fill_null(comma)
-    return _reading(values, mark, unit, cells, context, *findings, conflict=conflict)
+        return Numbers(dot.fill_null(comma), ColumnFormat(context.name, "number"), (), conflict)
+    is_open = (dot != comma).fill_null(False)
+    if proven and not _is_slip(cells.filter(needs[proven[0]]), cells.filter(is_open), proven[0]):
+        return _reading(readings[proven[0]], proven[0], cells, context)
+    if not is_open.any():
+        return _reading(readings["."], None, cells, context)
+    mark = context.options.decimal or context.conventions.decimal(context.like) or context.conventions.usual
+    return _reading(readings[mark], mark, cells, context, *_ambiguity(cells, readings, mark, context))
+
+
+def _is_slip(proofs: pl.Series, open_cells: pl.Series, mark: str) -> bool:
+    """Whether the proof of `mark` may be a slip: one `2,5` must not make thousands of every `1.234`."""
+    grouping = OTHER_MARK[mark]
+    n_affected = int(open_cells.str.contains(grouping, literal=True).sum())
+    return len(proofs) < _RARE * n_affected and not proofs.str.contains(grouping, literal=True).any()
 
 
 def _reading(
-    values: pl.Series,
-    mark: str | None,
-    unit: str,
-    cells: pl.Series,
-    context: Context,
-    *findings: Finding,
-    conflict: str | None = None,
+    numerals: Numerals, mark: str | None, cells: pl.Series, context: Context, *findings: Finding
 ) -> Numbers:
-    told = (*findings, *unit_findings(cells, values.is_not_null(), unit, context))
-    return Numbers(values, ColumnFormat(context.name, "number", mark, unit), told, conflict)
+    values, unit = _in_one_unit(numerals)
+    told = (*findings, *unit_findings(cells, values, unit, context))
+    return Numbers(values, ColumnFormat(context.name, "number", mark, unit), told)
 
 
 def _ambiguity(
@@ -118,13 +124,14 @@ def _in_one_unit(numerals: Numerals) -> tuple[pl.Series, str]:
     return values.set(~(units.is_in(accepted) | (values == 0)).fill_null(False), None), accepted[0]
 
 
-def unit_findings(cells: pl.Series, numbers: pl.Series, unit: str, context: Context) -> Iterator[Finding]:
+def unit_findings(cells: pl.Series, values: pl.Series, unit: str, context: Context) -> Iterator[Finding]:
     """Report a unit that changes the meaning of the numbers, or that differs from training's."""
     before = context.like.unit if context.like else None
-    if unit == (before or "") or not numbers.any():
+    if unit == (before or "") or not values.count():
         return
     if not (before and unit) and is_currency(before or unit):
         return
+    numbers = values.is_not_null()
     example = context.example(cells, numbers)
     if before is not None:
         now, then = (quoted(name) if name else "no unit" for name in (unit, before))

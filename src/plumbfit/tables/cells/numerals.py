@@ -14,6 +14,7 @@ _CLOSE_UNITS = (
 )
 _WORD_UNIT = r"[\p{L}°][\p{L}/²³.]{0,11}"
 _EXPONENT = r"[eE][+-]?[0-9]+"
+_INFINITY = "^[+-]?(?i:inf|infinity)$"
 _LOOKALIKES = (
     {chr(0xFF10 + digit): str(digit) for digit in range(10)}
     | {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{FULLWIDTH HYPHEN-MINUS}": "-"}
@@ -52,14 +53,22 @@ class Numerals:
     """The unit of each number, "" for none; None if all are plain."""
 
 
+def parse_plain(cells: pl.Series, mark: str) -> pl.Series:
+    """Read the cells that are numbers as a program writes them, but for the decimal mark."""
+    with_dots = cells if mark == "." else cells.str.replace_many([".", ","], [",", "."])
+    return with_dots.cast(pl.Float64, strict=False)
+
+
 def parse_numerals(cells: pl.Series, mark: str) -> Numerals:
     """Read stripped cells with `mark` as the decimal mark."""
-    plain = cells if mark == "." else cells.str.replace_many([".", ","], [",", "."])
-    values = plain.cast(pl.Float64, strict=False)
+    values = parse_plain(cells, mark)
     if values.null_count() == cells.null_count():
         return Numerals(values)
-    # The full grammar is ten times slower than the cast, so it sees only the cells that need it.
+    # Taking a cell apart is ten times slower than the cast, so it is kept for the cells that need it.
     rows = (values.is_null() & cells.is_not_null()).arg_true()
+    rows = rows.filter(is_numeral(cells.gather(rows), mark))
+    if rows.is_empty():
+        return Numerals(values)
     written = _parse_written(cells.gather(rows), mark)
     units = pl.repeat("", len(cells), eager=True).scatter(rows, written["unit"])
     return Numerals(values.scatter(rows, written["value"]), units)
@@ -67,7 +76,7 @@ def parse_numerals(cells: pl.Series, mark: str) -> Numerals:
 
 def is_numeral(cells: pl.Series, mark: str) -> pl.Series:
     """Whether each stripped cell has the shape of a number."""
-    return _unified(cells).str.contains(_WRITTEN[mark])
+    return _unified(cells).str.contains(f"{_WRITTEN[mark]}|{_INFINITY}")
 
 
 def is_currency(unit: str) -> bool:

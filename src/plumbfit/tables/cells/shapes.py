@@ -9,9 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from plumbfit.tables.cells.dates import is_date
-from plumbfit.tables.cells.missing import SPELLINGS_AMONG_VALUES, Missing
+from plumbfit.tables.cells.missing import Missing
 from plumbfit.tables.cells.numerals import is_numeral
-from plumbfit.tables.cells.written import BOOLEANS
+from plumbfit.tables.cells.text import BOOLEANS
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Shapes:
     @classmethod
     def of(cls, rows: Sequence[Sequence[str]], missing: Missing) -> Self:
         width = max(map(len, rows), default=0)
-        cells = missing.blanked(flattened(rows, width), SPELLINGS_AMONG_VALUES)
+        cells = missing.blanked(flattened(rows, width))
         dot, comma = is_numeral(cells, "."), is_numeral(cells, ",")
-        is_value = dot | comma | is_date(cells) | cells.str.to_lowercase().is_in([*BOOLEANS, "inf", "-inf"])
+        is_value = dot | comma | is_date(cells) | cells.str.to_lowercase().is_in(list(BOOLEANS))
         flags = (is_value, ~is_value, dot & ~comma, comma & ~dot)
         return cls(*(flag.fill_null(False).to_numpy().reshape(len(rows), width) for flag in flags))
 

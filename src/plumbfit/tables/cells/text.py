@@ -1,43 +1,50 @@
 """Reading a column as categories, spelled the same whichever program wrote them."""
 
+import re
+from collections.abc import Collection
+
 import numpy as np
 import polars as pl
 
 from plumbfit.findings import Finding
 from plumbfit.tables.cells.context import Context
+from plumbfit.tables.cells.missing import Missing
 from plumbfit.tables.columns import MAX_CODE_DIGITS, ColumnFormat, TextColumn
+from plumbfit.tables.names import tidied
 
-_CODE = rf"^[0-9]{{1,{MAX_CODE_DIGITS}}}$"
+BOOLEANS = {"false": 0.0, "true": 1.0}
+_WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)(?:\.0+|,00?)")
 
 
 def text_column(cells: pl.Series, context: Context, *findings: Finding) -> TextColumn:
-    """Read cells of any flat type as text."""
+    """Read cells of any flat type as text. Only the distinct ones pass through Python."""
     cells = _as_text(cells)
-    distinct = cells.drop_nulls().unique()
-    spelled = context.missing.blanked(canonical(distinct))
-    if context.missing.codes.size:
-        is_code = spelled.cast(pl.Float64, strict=False).is_in(context.missing.codes.tolist())
-        spelled = spelled.set(is_code.fill_null(False), None)
-    digits = context.like.digits if context.like else _padded_width(spelled.drop_nulls())
+    spellings = _spellings(cells, context.missing)
+    digits = context.like.digits if context.like else _padded_width(spellings.values())
     if digits:
-        spelled = spelled.str.zfill(digits).zip_with(spelled.str.contains(_CODE), spelled)
-    levels = spelled.drop_nulls().unique().sort()
-    positions = spelled.rank("dense").cast(pl.Int32) - 1
-    codes = cells.replace_strict(distinct, positions, default=None, return_dtype=pl.Int32).fill_null(-1)
-    known = ColumnFormat(context.name, "text", digits=digits)
-    return TextColumn(context.name, np.asarray(codes.to_numpy()), tuple(levels.to_list()), known, findings)
-
-
-def canonical(cells: pl.Series) -> pl.Series:
-    """One spelling for what reads the same: accents, spaces, `1.0` and `1`, `TRUE` and `true`."""
-    return (
-        cells.str.normalize("NFC")
-        .str.replace_all(r"[\s\x00]+", " ")
-        .str.strip_chars()
-        .str.replace(r"^(-?[0-9]+)(?:\.0+|,00?)$", "${1}")
-        .str.replace("(?i)^true$", "true")
-        .str.replace("(?i)^false$", "false")
+        spellings = {cell: padded(level, digits) for cell, level in spellings.items()}
+    levels = tuple(sorted(set(spellings.values())))
+    code_of = {level: code for code, level in enumerate(levels)}
+    codes = cells.replace_strict(
+        pl.Series(list(spellings), dtype=pl.String),
+        pl.Series([code_of[level] for level in spellings.values()], dtype=pl.Int32),
+        default=pl.lit(-1, pl.Int32),
     )
+    known = ColumnFormat(context.name, "text", digits=digits)
+    return TextColumn(context.name, np.asarray(codes.to_numpy()), levels, known, findings)
+
+
+def canonical(cell: str) -> str:
+    """One spelling for what reads the same: accents, spaces, `1.0` and `1`, `TRUE` and `true`."""
+    text = tidied(cell.rstrip("\0"))
+    if text.lower() in BOOLEANS:
+        return text.lower()
+    whole = _WHOLE_WITH_ZEROS.fullmatch(text) if text.endswith("0") else None
+    return whole[1] if whole else text
+
+
+def padded(level: str, digits: int | None) -> str:
+    return level.zfill(digits) if digits and level.isdecimal() else level
 
 
 def _as_text(cells: pl.Series) -> pl.Series:
@@ -46,9 +53,17 @@ def _as_text(cells: pl.Series) -> pl.Series:
     return cells.cast(pl.String)
 
 
-def _padded_width(levels: pl.Series) -> int | None:
+def _spellings(cells: pl.Series, missing: Missing) -> dict[str, str]:
+    """The level of each distinct cell that is not missing."""
+    absent = missing.among_words.union(canonical(str(code)) for code in missing.codes)
+    levels = ((cell, canonical(cell)) for cell in cells.unique().to_list() if cell is not None)
+    return {cell: level for cell, level in levels if level.lower() not in absent}
+
+
+def _padded_width(levels: Collection[str]) -> int | None:
     """The width of codes such as 02134, if all levels are such codes."""
-    if not (levels.str.contains(_CODE).all() and levels.str.contains("^0.").any()):
+    widths = set(map(len, levels))
+    if len(widths) != 1 or not all(map(str.isdecimal, levels)):
         return None
-    widths = levels.str.len_bytes().unique()
-    return int(widths.item()) if len(widths) == 1 else None
+    [width] = widths
+    return width if 1 < width <= MAX_CODE_DIGITS and min(levels).startswith("0") else None

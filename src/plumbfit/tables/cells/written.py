@@ -1,5 +1,6 @@
 """Deciding whether a column of text holds numbers, booleans, dates or categories."""
 
+import re
 from collections.abc import Iterator
 
 import polars as pl
@@ -10,14 +11,15 @@ from plumbfit.findings.wording import counted
 from plumbfit.tables.cells.context import Context
 from plumbfit.tables.cells.dates import is_date, read_dates
 from plumbfit.tables.cells.integers import checked_for_rounding
-from plumbfit.tables.cells.missing import SPELLINGS_AMONG_VALUES
+from plumbfit.tables.cells.missing import Missing
 from plumbfit.tables.cells.numbers import read_numbers
 from plumbfit.tables.cells.numerals import is_numeral
-from plumbfit.tables.cells.text import text_column
+from plumbfit.tables.cells.text import BOOLEANS, text_column
 from plumbfit.tables.columns import Column, ColumnFormat, DateColumn, NumberColumn
 
-BOOLEANS = {"false": 0.0, "true": 1.0}
-_PROBED_CELLS = 1_000
+_PROBED_CELLS = 300
+_HAS_DIGIT = re.compile(r"(?i)\d|^[+-]?inf").search
+_IS_PLAIN = re.compile(r"[+-]?\d*[.,]?\d+").fullmatch
 _FEW_STRAYS = 0.05
 _FEW_WORDS = 3
 _MANY_VALUES = 10
@@ -25,34 +27,41 @@ _MANY_VALUES = 10
 
 def written_column(written: pl.Series, context: Context) -> Column:
     kind = context.like.kind if context.like else None
-    probe = _probe(written, context)
-    if kind == "date" or (kind is None and _is_common(is_date(probe))):
+    looks = _apparent_kind(_probe(written, context.missing))
+    if (kind or looks) == "date":
         return _dates(written, context)
-    if not probe.is_empty() and _is_common(probe.str.to_lowercase().is_in(list(BOOLEANS))):
+    if looks == "boolean":
         return _booleans(written, context)
-    if kind or probe.is_empty() or _is_common(is_numeral(probe, ".") | is_numeral(probe, ",")):
-        return _numbers(written, context)
-    return text_column(written, context)
+    return _numbers(written, context) if kind or looks == "number" else text_column(written, context)
 
 
-def _probe(written: pl.Series, context: Context) -> pl.Series:
-    """Cells from all along the column, to spare plain words the cost of every parser."""
-    present = written.drop_nulls()
-    probe = _present(present.gather_every(len(present) // _PROBED_CELLS + 1), context).drop_nulls()
-    is_too_thin = len(probe) < _PROBED_CELLS // 10 and len(present) >= _PROBED_CELLS
-    return _present(present, context).drop_nulls() if is_too_thin else probe
+def _probe(written: pl.Series, missing: Missing) -> list[str]:
+    """Cells from all along the column, so that only one parser need see them all."""
+    spread = written[:: len(written) // _PROBED_CELLS + 1].to_list()
+    cells = (cell.strip() for cell in spread if cell)
+    probe = [cell for cell in cells if cell.lower() not in missing.among_values]
+    if len(spread) < len(written) and len(probe) < _PROBED_CELLS // 10:
+        return _probe(missing.blanked(written).drop_nulls().head(_PROBED_CELLS - 1), missing)
+    return probe
 
 
-def _present(written: pl.Series, context: Context) -> pl.Series:
-    return context.missing.blanked(written, SPELLINGS_AMONG_VALUES)
-
-
-def _is_common(flags: pl.Series) -> bool:
-    return 3 * int(flags.sum()) > len(flags)
+def _apparent_kind(probe: list[str]) -> str:
+    """The kind that over a third of the cells look like. A call to polars costs more than these loops."""
+    enough = len(probe) / 3
+    if all(map(_IS_PLAIN, probe)):
+        return "number"
+    if sum(cell.lower() in BOOLEANS for cell in probe) > enough:
+        return "boolean"
+    if sum(1 for cell in probe if _HAS_DIGIT(cell)) <= enough:
+        return "text"
+    cells = pl.Series(probe)
+    if is_date(cells).sum() > enough:
+        return "date"
+    return "number" if (is_numeral(cells, ".") | is_numeral(cells, ",")).sum() > enough else "text"
 
 
 def _numbers(written: pl.Series, context: Context) -> Column:
-    cells = _present(written, context)
+    cells = context.missing.blanked(written)
     numbers = read_numbers(cells, context)
     if not _fits(cells, numbers.values, "numbers", context):
         return text_column(written, context, *_too_many_strays(cells, numbers.values, "numbers", context))
@@ -64,7 +73,7 @@ def _numbers(written: pl.Series, context: Context) -> Column:
 
 
 def _booleans(written: pl.Series, context: Context) -> Column:
-    cells = _present(written, context)
+    cells = context.missing.blanked(written)
     spellings = BOOLEANS | {"0": 0.0, "1": 1.0}
     values = cells.str.to_lowercase().replace_strict(spellings, default=None, return_dtype=pl.Float64)
     if context.like is None and values.null_count() > cells.null_count():
@@ -74,7 +83,7 @@ def _booleans(written: pl.Series, context: Context) -> Column:
 
 
 def _dates(written: pl.Series, context: Context) -> Column:
-    cells = _present(written, context)
+    cells = context.missing.blanked(written)
     dates = read_dates(cells, context)
     if not _fits(cells, dates.values, "dates", context):
         return text_column(written, context, *_too_many_strays(cells, dates.values, "dates", context))
@@ -107,8 +116,8 @@ def _fits(cells: pl.Series, values: pl.Series, kind: str, context: Context) -> b
 
 
 def _strays(cells: pl.Series, values: pl.Series, kind: str, context: Context) -> Iterator[Finding]:
-    is_stray = _is_stray(cells, values)
-    if is_stray.any():
+    if values.null_count() > cells.null_count():
+        is_stray = _is_stray(cells, values)
         count = counted(int(is_stray.sum()), "other cell")
         fact = f"holds {kind}, and {count} read as missing, such as {context.example(cells, is_stray)}"
         remedy = "Correct those cells, or name their text in --missing. For categories, use --categorical."

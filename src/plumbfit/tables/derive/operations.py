@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from plumbfit.tables.cells.text import canonical
+from plumbfit.tables.cells.text import canonical, padded
 from plumbfit.tables.columns import DateColumn, Floats, TextColumn
 from plumbfit.tables.derive.values import ExpressionError, Number, Value, as_dates, as_numbers
 
@@ -139,9 +139,9 @@ def _levels(value: Value, other: Value) -> tuple[Sequence[str], NDArray[np.int32
         return value.levels, value.codes
     if not isinstance(value, str | Number):
         raise ExpressionError("text can be compared only with other text")
-    level: str = canonical(pl.Series([value if isinstance(value, str) else repr(value.value)])).item()
-    digits = other.format.digits if isinstance(other, TextColumn) and level.isdecimal() else None
-    return [level.zfill(digits or 0)], np.zeros(1, dtype=np.int32)
+    level = canonical(value if isinstance(value, str) else repr(value.value))
+    digits = other.format.digits if isinstance(other, TextColumn) else None
+    return [padded(level, digits)], np.zeros(1, dtype=np.int32)
 
 
 OPERATORS = {

@@ -1,7 +1,7 @@
 """From the rows below a header to a grid: naming the columns, and dropping what is not data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plumbfit.findings import Finding
 from plumbfit.findings.reading import SKIPPED_LINES
-from plumbfit.findings.wording import quoted
+from plumbfit.findings.wording import counted
 from plumbfit.tables.cells.kinds import Cells
 from plumbfit.tables.names import folded, numbered, refuse_duplicates, tidied
 from plumbfit.tables.sources.grid import Grid
@@ -38,16 +38,17 @@ def assemble(
     source: str, description: str, layout: Layout, labels: list[str], body: Body, again: Callable[[], Body]
 ) -> Grid:
     """`labels` has one entry a column, empty for none, and `again` gives the body as the user had it."""
-    body, totals = _without_totals(body, source)
+    body, extras = _without_extras(body, labels, source)
     columns = body.frame.get_columns()
     names = _names(labels, columns, has_header=layout.header is not None)
     refuse_duplicates([names.get(position, str([position])) for position in range(len(columns))], source)
     named: dict[str, Cells] = {name: columns[position] for position, name in names.items()}
     cells, index = without_index(named, source)
-    n_rows = len(body.lines)
+    lines = body.lines
 
     def original() -> pl.DataFrame:
-        written = again().frame.head(n_rows).get_columns()
+        whole = again()
+        written = whole.where(np.isin(whole.lines, lines)).frame.get_columns()
         return pl.DataFrame({name: written[position] for position, name in names.items()})
 
     header = f"header on line {layout.header.line}" if layout.header else "no header"
@@ -56,12 +57,12 @@ def assemble(
         source,
         ", ".join([description, *["decimal commas"] * ("," in marks.values()), header]),
         cells,
-        n_rows,
+        len(lines),
         original,
         has_header=layout.header is not None,
-        lines=body.lines,
+        lines=lines,
         line_word="line",
-        findings=(*layout.findings, *totals, *index),
+        findings=(*layout.findings, *extras, *index),
         marks=marks,
     )
 
@@ -83,22 +84,37 @@ def _is_empty(cells: pl.Series) -> bool:
     return bool(is_blank(cells).all())
 
 
-def _without_totals(body: Body, source: str) -> tuple[Body, tuple[Finding, ...]]:
-    """Drop a last row that starts with a word for a sum, unless that word is a level of its column."""
-    if len(body.lines) < 3:
-        return body, ()
-    name, label = next(
-        ((name, cell) for name, cell in body.frame.row(-1, named=True).items() if cell), ("", 0)
-    )
-    if not isinstance(label, str) or folded(label).rstrip(":") not in _TOTALS:
-        return body, ()
-    if (body.frame[name] == label).sum() > 1:
-        return body, ()
-    line = int(body.lines[-1])
-    finding = SKIPPED_LINES.found(
-        f"Skipped line {line} of {source}, which starts with {quoted(label)} and so looks like totals.",
-        "If it is an ordinary row, give it another label.",
-        line=line,
-        severity="warning",
-    )
-    return replace(body, frame=body.frame.head(-1), lines=body.lines[:-1]), (finding,)
+def _without_extras(body: Body, labels: list[str], source: str) -> tuple[Body, list[Finding]]:
+    """Drop the rows that are not observations."""
+    keep = np.ones(len(body.lines), dtype=np.bool_)
+    findings = []
+    for rows, reason, remedy in (
+        (
+            _repeated_headers(body.frame, labels),
+            "the header is repeated",
+            "Nothing to do if files were joined.",
+        ),
+        (_totals(body.frame), "the last row looks like totals", "If it is data, give it another label."),
+    ):
+        if rows:
+            keep[rows] = False
+            line = int(body.lines[rows[0]])
+            message = f"Skipped {counted(len(rows), 'line')} of {source}, from line {line}: {reason}."
+            findings.append(SKIPPED_LINES.found(message, remedy, line=line, severity="warning"))
+    return body.where(keep), findings
+
+
+def _repeated_headers(frame: pl.DataFrame, labels: list[str]) -> list[int]:
+    if frame.width < 2 or not any(labels) or set(frame.dtypes) != {pl.String}:
+        return []
+    longest = max(labels, key=len)
+    rows = (frame.to_series(labels.index(longest)) == longest).arg_true()
+    return [row for row in rows if [cell or "" for cell in frame.row(row)] == labels]
+
+
+def _totals(frame: pl.DataFrame) -> list[int]:
+    """The last row, if it starts with a word for a sum that is not a level of its column."""
+    last = frame.row(-1, named=True) if frame.height > 2 else {}
+    name, label = next(((name, cell) for name, cell in last.items() if cell), ("", None))
+    is_sum = isinstance(label, str) and folded(label).rstrip(":") in _TOTALS
+    return [frame.height - 1] if is_sum and (frame[name] == label).sum() == 1 else []

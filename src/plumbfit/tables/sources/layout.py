@@ -111,40 +111,45 @@ class _Head:
 
     def _is_title(self, row: int) -> bool:
         filled = self._filled(row)
-        is_narrow = len(self.records[row].cells) != self._usual_width
         if self.shapes.is_value[row].sum() == len(filled):
             return False
         if filled[0].endswith(":") and len(filled) <= 2:
             return True
-        if filled[0].startswith("#") and is_narrow:
-            return len(filled) != self._usual_width + 1 or filled[0] != "#" or self._has_labels_below(row)
-        if is_narrow:
-            return len(filled) == 1 or self._has_labels_below(row)
-        return 2 * len(filled) <= self._usual_filled and self._has_labels_below(row)
+        is_above_labels = row < self._first_labels
+        if len(self.records[row].cells) != self._usual_width:
+            is_header_comment = filled[0] == "#" and len(filled) == self._usual_width + 1
+            return is_above_labels or len(filled) == 1 or (filled[0][0] == "#" and not is_header_comment)
+        # A spreadsheet pads its titles with separators to the width of the table.
+        is_out_of_place = bool(self.shapes.is_word[row, 0] and self._typed[0])
+        if len(filled) == 1 and self._usual_filled > 2 and (is_out_of_place or self._follows_gap(row + 1)):
+            return True
+        is_sparse = 2 * len(filled) <= self._usual_filled
+        return is_above_labels and (is_sparse or (is_out_of_place and self._is_key_and_value(row)))
 
-    def _has_labels_below(self, row: int) -> bool:
-        """Whether a row that could be the header follows, so that this one is neither header nor data."""
-        return self._last_full_labels > row
+    def _is_key_and_value(self, row: int) -> bool:
+        return len(self._filled(row)) == 2 and bool(self.shapes.is_value[row].any())
+
+    def _follows_gap(self, row: int) -> bool:
+        return 0 < row < len(self.records) and self.records[row].line > self.records[row - 1].line + 1
 
     @cached_property
-    def _last_full_labels(self) -> int:
-        rows = range(min(len(self.records) - 1, len(self.records) // 2 + 4))
-        full = (row for row in rows if 2 * len(self._filled(row)) > self._usual_filled)
-        is_words_only = not self._typed.any()
-        return next(
-            (row for row in full if self._is_wide(row) and (is_words_only or self._is_header(row))), -1
-        )
+    def _first_labels(self) -> int:
+        """The first row that could be the header, which makes short rows above it titles; -1 for none."""
+        return next(filter(self._could_be_header, range(len(self.records) - 1)), -1)
 
-    def _is_wide(self, row: int) -> bool:
-        return abs(len(self.records[row].cells) - self._usual_width) <= (self._usual_width > 3)
+    def _could_be_header(self, row: int) -> bool:
+        slack = 1 if self._usual_width > 3 else 0  # For a trailing separator, or row names.
+        is_wide = abs(len(self.records[row].cells) - self._usual_width) <= slack
+        is_full = is_wide and 2 * len(self._filled(row)) > self._usual_filled
+        return is_full and not self._is_key_and_value(row) and (not self._typed.any() or self._is_header(row))
 
     def _row_naming(self, known: set[str]) -> int | None:
-        """The first row with the most known names, unless they are a few chance matches among data."""
+        """The first of the rows with the most known names."""
         if not known:
             return None
         counts = [len(known.intersection(map(folded, record.cells))) for record in self.records]
-        row = counts.index(max(counts))
-        return row if 2 * counts[row] > min(len(known), len(self._filled(row))) or counts[row] > 2 else None
+        row = max(range(len(counts)), key=lambda row: (counts[row], not self._is_title(row)))
+        return row if counts[row] else None
 
     def _label_rows(self) -> list[int]:
         """The run of rows, after the titles, that have words and no values above the columns of values."""
@@ -160,20 +165,21 @@ class _Head:
 
     def _best_of(self, rows: list[int]) -> int:
         """The header has the most distinct cells: group names above it and units below it repeat."""
-        after_gap = [row for row in rows[1:] if self.records[row].line > self.records[row - 1].line + 1]
-        rows = [row for row in rows if row >= max(after_gap, default=0) or self._is_units(max(after_gap))]
-        return max(
-            rows, key=lambda row: (not self._filled(row)[0].startswith("#"), len(set(self._filled(row))))
-        )
+
+        def merit(row: int) -> tuple[bool, int, bool]:
+            filled = self._filled(row)
+            return not filled[0].startswith("#"), len(set(filled)), self._follows_gap(row)
+
+        return max(rows, key=merit)
 
     def _is_header(self, row: int) -> bool:
         """Whether a row has a word of its own above a column of values, or counts up as years do."""
         cells = self.records[row].cells
+        below = [record.cells for record in self.records[row + 1 :] if record.cells != cells]
         for column in np.flatnonzero(self.shapes.is_word[row] & self._typed):
-            below = (record.cells[column : column + 1] for record in self.records[row + 1 :])
-            if sum(cell == [cells[column]] for cell in below) <= self.shapes.is_word[row].sum() // 2:
+            if all(other[column : column + 1] != [cells[column]] for other in below):
                 return True
-        return row + 1 < len(self.records) and self._counts_up(row) and not self._counts_up(row + 1)
+        return bool(below) and self._counts_up(row) and not self._counts_up(row + 1)
 
     def _counts_up(self, row: int) -> bool:
         """Whether the values are years in steps, or 0, 1, 2 as pandas names columns."""
@@ -189,9 +195,8 @@ class _Head:
     def _is_units(self, row: int) -> bool:
         """Whether a row holds no values and is too unlike the data to be a row with a stray word."""
         is_word = self.shapes.is_word[row]
-        n_words = int(is_word[self._typed].sum())
-        is_bracketed = all(cell[0] in "([" for cell in self._filled(row))
-        is_plain = n_words > 1 or (n_words == 1 and is_bracketed)
+        n_units = int(is_word[self._typed].sum())
+        is_plain = n_units > 1 or (n_units == 1 and not is_word[~self._typed].any() and len(is_word) > 2)
         return is_plain and not self.shapes.is_value[row].any()
 
 

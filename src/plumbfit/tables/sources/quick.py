@@ -4,8 +4,10 @@ Every function here declines with None at the first doubt. Diagnosis is left to 
 """
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import BinaryIO
 
 import numpy as np
 import polars as pl
@@ -134,24 +136,26 @@ def _survey(text: pl.DataFrame) -> tuple[int, bool, bool]:
 
 def _without_blank_rows(body: Body, spans: NDArray[np.int64], extent: Extent) -> Body | None:
     """Look up each row that ends in a blank: polars gives the same for a short row and a blank line."""
-    suspects = is_blank(body.frame.to_series(extent.least_width - 1)).arg_true().to_list()
+    rows = is_blank(body.frame.to_series(extent.least_width - 1)).arg_true().to_numpy()
     keep = np.ones(len(spans), dtype=np.bool_)
-    separator = extent.separator.encode()
     with extent.content.open() as file:
-        numbered_lines = enumerate(file, 1)
-        for row, line, span in zip(
-            suspects, body.lines[suspects].tolist(), spans[suspects].tolist(), strict=True
-        ):
-            text = next((text for number, text in numbered_lines if number == line), b"")
-            text += b"".join(next(numbered_lines)[1] for _ in range(span - 1))
-            if not text.strip(separator + b' \t\r\n"'):
-                keep[row] = False
-            elif _n_fields(text, extent.separator) < extent.least_width:
-                return None
+        lines = _selected(file, body.lines[rows].tolist(), spans[rows].tolist())
+        reader = csv.reader(lines, delimiter=extent.separator, skipinitialspace=True, strict=True)
+        try:
+            for row, cells in zip(rows.tolist(), reader, strict=True):
+                if not any(map(str.strip, cells)):
+                    keep[row] = False
+                elif len(cells) < extent.least_width:
+                    return None
+        except (csv.Error, ValueError):
+            return None
     return body.where(keep)
 
 
-def _n_fields(record: bytes, separator: str) -> int:
-    if b'"' not in record:
-        return record.count(separator.encode()) + 1
-    return len(next(csv.reader(record.decode().splitlines(keepends=True), delimiter=separator)))
+def _selected(file: BinaryIO, starts: list[int], spans: list[int]) -> Iterator[str]:
+    """For each start, in rising order, the `span` lines from there."""
+    next_line = 1
+    for start, span in zip(starts, spans, strict=True):
+        n_skipped = start - next_line
+        yield b"".join(islice(file, n_skipped, n_skipped + span)).decode()
+        next_line = start + span

@@ -1,6 +1,6 @@
 """Spreadsheets: xlsx, and the xls and ods files that the same reader opens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
@@ -66,22 +66,32 @@ def _read_sheet(book: "ExcelReader", source: str, options: ReadOptions, like: Se
 
 
 def _chosen_sheet(book: "ExcelReader", source: str, wanted: str | int | None) -> tuple[str, pl.DataFrame]:
-    """The sheet asked for by name or by number from 1, or else the first that holds something."""
-    names = book.sheet_names
-    if wanted is not None:
-        choices = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
-        if str(wanted) not in choices:
-            raise InputError(
-                f"There is no sheet {quoted(str(wanted))} in {source}. {suggestion(str(wanted), names)}"
-            )
-        names = [choices[str(wanted)]]
-    for name in names:
+    """The first sheet that looks like a table rather than a cover note, or else the first with any cells."""
+    fallback = None
+    for name in _candidates(book, source, wanted):
         text = _loaded(book, name, 1, "string")
-        if not text.is_empty() and (
-            wanted is not None or book.load_sheet(name, n_rows=0).visible == "visible"
-        ):
+        if text.width > 1 and any(cells.cast(pl.Float64, strict=False).count() > 1 for cells in text):
             return name, text
-    raise InputError(f"There is nothing in {source}: the sheet is empty.")
+        if fallback is None and not text.is_empty():
+            fallback = name, text
+    if fallback is None:
+        raise InputError(f"There is nothing in {source}: the sheet is empty.")
+    return fallback
+
+
+def _candidates(book: "ExcelReader", source: str, wanted: str | int | None) -> Iterator[str]:
+    """The sheet asked for by name or by number from 1, or else the visible ones."""
+    names = book.sheet_names
+    if wanted is None:
+        return (
+            name for name in names if len(names) == 1 or book.load_sheet(name, n_rows=0).visible == "visible"
+        )
+    choices = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
+    if str(wanted) not in choices:
+        raise InputError(
+            f"There is no sheet {quoted(str(wanted))} in {source}. {suggestion(str(wanted), names)}"
+        )
+    return iter([choices[str(wanted)]])
 
 
 def _loaded(
