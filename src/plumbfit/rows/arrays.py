@@ -1,5 +1,7 @@
 """Array types, and the facts about float64 that error bounds are built from."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -36,4 +38,4 @@ def norm(values: Floats) -> float:
     if not 0 < largest < np.inf:
         return largest
     flat = flat / largest
-    return largest * float(flat.dot(flat)) ** 0.5
+    return largest * math.sqrt(flat.dot(flat))

@@ -70,7 +70,7 @@ class Moments:
 
     @cached_property
     def constant(self) -> Flags:
-        return is_rounding_noise(self.low, self.high) | (self.variance == 0)
+        return np.asarray(is_rounding_noise(self.low, self.high) | (self.variance == 0))
 
     def merge(self, other: Self) -> Self:
         """The summary of both sets of rows (Chan, Golub and LeVeque's update)."""

@@ -1,0 +1,153 @@
+"""The least-squares Hessian, factored: from the cross-products where they suffice, or else from a QR pass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from plumbfit.rows import Floats, Index, Rows
+from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.solvers.problem import Problem
+from plumbfit.summary import CrossProducts, Sample
+
+# Cross-products lose `trace(inverse(H))` roundings in the coefficients, and its root in the predictions.
+_MOST_INVERSE_TRACE = 1e9
+# Each refinement multiplies the error by the slack.
+_MOST_SLACK = 0.1
+# QR leaves a few hundred roundings in a direction that is exactly redundant, and a spreadsheet's
+# 15 digits leave about as many. A direction this thin could not be verified anyway.
+_QR_NOISE = 1024 * ROUNDOFF
+# However few ulps a column spans, it is not redundant on its own.
+_MOST_NOISE = 2.0**-10
+
+
+@dataclass(frozen=True, eq=False)
+class Curvature:
+    """`H = products + diag(ridge^2)` on some standard columns, as `root' root`, with `W' H W = I`, nearly."""
+
+    problem: Problem
+    columns: Index
+    ridge: Floats
+    root: Floats
+    whitener: Floats
+    """`W`. It has one column for each direction that the data can tell apart."""
+    projection: Floats
+    """The target along those directions: `W' A' y`."""
+    redundant: Floats
+    """Orthonormal columns that span the other directions."""
+    from_products: bool
+
+    @property
+    def unique(self) -> bool:
+        return not self.redundant.size
+
+    @property
+    def minimiser(self) -> Floats:
+        """The `beta` of least cost plus ridge penalty; among equals, the smallest."""
+        beta: Floats = self.whitener.dot(self.projection)
+        return beta
+
+    @cached_property
+    def slack(self) -> float:
+        """A bound on `norm(W' H W - I)` for the true `H`, which holds however `W` was come by."""
+        if self.from_products:
+            whitened = self.whitener.T.dot(_products(self.problem, self.columns).dot(self.whitener))
+            rounding = _products_rounding(self.problem, self.whitener)
+        else:
+            whitened, rounding = _whitened_rows(self)
+        penalised = self.whitener * self.ridge[:, None]
+        size = len(whitened)
+        residue = whitened + penalised.T.dot(penalised) - np.eye(size)
+        return norm(residue) + rounding + self.problem.rounding * (size + norm(penalised) ** 2)
+
+
+def factorise(problem: Problem, ridge: Floats, columns: Index | None = None) -> Curvature:
+    """Factor the Hessian of all the standard columns, or of some. `ridge` has an entry for each of all."""
+    columns = np.arange(len(ridge)) if columns is None else columns
+    return from_products(problem, ridge[columns], columns) or _from_factor(problem, ridge[columns], columns)
+
+
+def from_products(problem: Problem, ridge: Floats, columns: Index) -> Curvature | None:
+    """By Cholesky, or None where squaring the condition number would cost too much."""
+    length = np.hypot(1.0, ridge)
+    hessian = _products(problem, columns) / length
+    hessian /= length[:, None]
+    hessian.flat[:: len(length) + 1] += (ridge / length) ** 2
+    try:
+        root = np.linalg.cholesky(hessian).T
+        whitener = np.linalg.inv(root) / length[:, None]
+    except np.linalg.LinAlgError:
+        return None
+    size = norm(whitener)
+    accurate = size < _MOST_INVERSE_TRACE**0.5 and _products_rounding(problem, whitener) < _MOST_SLACK
+    if not (accurate and _noise(problem, columns).dot(np.abs(whitener)).sum() < 1):
+        return None
+    projection = problem.products[-1, columns].dot(whitener)
+    return Curvature(problem, columns, ridge, root * length, whitener, projection, whitener[:, :0], True)
+
+
+def _from_factor(problem: Problem, ridge: Floats, columns: Index) -> Curvature:
+    length, factor = np.hypot(1.0, ridge), problem.factor
+    # The ridge rows also give the SVD a direction for each column, however few rows there are.
+    left, sizes, right = np.linalg.svd(np.vstack([factor[:, columns], np.diag(ridge)]) / length, False)
+    kept = sizes > np.abs(right).dot(_noise(problem, columns) / length)
+    whitener = right[kept].T / sizes[kept] / length[:, None]
+    projection = factor[:, -1].dot(left[: len(factor), kept])
+    root = sizes[kept, None] * right[kept] * length
+    return Curvature(problem, columns, ridge, root, whitener, projection, right[~kept].T, False)
+
+
+def _products(problem: Problem, columns: Index) -> Floats:
+    everything = len(columns) == len(problem.active)
+    return problem.products[:-1, :-1] if everything else problem.products[np.ix_(columns, columns)]
+
+
+def _products_rounding(problem: Problem, whitener: Floats) -> float:
+    """An error of `e` in each of `n` by `n` products moves `W' H W` by at most `e * n * norm(W)^2`."""
+    size = len(whitener)
+    return (problem.rounding + 2 * size * ROUNDOFF) * size * norm(whitener) ** 2
+
+
+def _noise(problem: Problem, columns: Index) -> Floats:
+    """How much of each standard column is rounding: that of the stored values, and that of the QR pass."""
+    features = problem.active[columns]
+    size = np.abs(problem.origin[features]) / problem.reach[features] + problem.frame_rms[features]
+    return np.minimum(2 * ROUNDOFF * size / problem.spread[columns], _MOST_NOISE) + _QR_NOISE
+
+
+@dataclass(frozen=True, eq=False)
+class _Whitened:
+    """The rows times a matrix, a block at a time."""
+
+    rows: Rows
+    origin: Floats
+    reach: Floats
+    matrix: Floats
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows.x.shape[0], self.matrix.shape[1]
+
+    def __getitem__(self, key: Any) -> Floats:
+        selection = range(self.shape[0])[key] if isinstance(key, slice) else key
+        product: Floats = ((self.rows.select(selection).read().x - self.origin) / self.reach).dot(self.matrix)
+        return product
+
+
+def _whitened_rows(curvature: Curvature) -> tuple[Floats, float]:
+    """`W' A' A W` and a bound on its error, by a pass that whitens each row before anything is squared."""
+    problem, columns, whitener = curvature.problem, curvature.columns, curvature.whitener
+    features, rows = problem.active[columns], problem.sample.rows
+    matrix = np.zeros((problem.width, whitener.shape[1]))
+    matrix[features] = whitener / problem.spread[columns, None]
+    whitened = _Whitened(rows, problem.origin[:-1], problem.reach[:-1], matrix)
+    summary = Sample(replace(rows, x=whitened)).summary(CrossProducts)
+    unit, mean = summary.unit[:-1], summary.mean[:-1]
+    products = summary.second[:-1, :-1] * unit * unit[:, None]
+    if not problem.settings.intercept:
+        products += mean[:, None] * mean
+    error = (len(columns) + 4) * ROUNDOFF * norm(problem.frame_rms[features].dot(np.abs(matrix[features])))
+    return products, error * (3 + error) + summary.roundings * ROUNDOFF * float(products.trace())

@@ -1,0 +1,141 @@
+"""The pass behind every least-squares check: the gradient, straight from the rows, with its rounding error.
+
+Nothing here uses the cross-products that the solvers work from.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from plumbfit.rows import Block, Floats, Rows
+from plumbfit.rows.arrays import ROUNDOFF, is_extreme, power_of_two
+from plumbfit.rows.columnwise import Shift
+from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.problem import Problem
+from plumbfit.solvers.twofold import Pair, SlicedMatrix, add_pairs, two_product, two_sum
+
+# Up to here the precise pass takes about a millisecond, so there is no reason to try the plain one.
+_ALWAYS_PRECISE_CELLS = 2**16
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """What the rows say about one predictor, in the problem's frame and standard coordinates."""
+
+    slopes: Floats
+    level: float
+    mean: float
+    mean_square: float
+    gradient: Floats
+    """The cost's gradient in `beta`, with the intercept at its best."""
+    gradient_error: Floats
+    """How far summing and centring can have moved each entry of the gradient."""
+    mean_error: float
+    row_error: float
+    """How far the residuals themselves can be off, as a root mean square."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Sums:
+    products: Pair
+    """Sums of weight times residual times each feature, and then times 1."""
+    squares: float
+    product_error: float = 0.0
+    row_error: float = 0.0
+
+    def merge(self, other: "_Sums") -> "_Sums":
+        return _Sums(
+            add_pairs(self.products, other.products),
+            self.squares + other.squares,
+            self.product_error + other.product_error,
+            max(self.row_error, other.row_error),
+        )
+
+
+def starts_precise(problem: Problem) -> bool:
+    """Whether to skip the plain pass: it would save nothing, or could overflow."""
+    moments = problem.moments
+    small = moments.count * problem.width <= _ALWAYS_PRECISE_CELLS
+    return small or is_extreme(np.maximum(-moments.low, moments.high))
+
+
+def measure(problem: Problem, predictor: Predictor, *, precise: bool) -> Residuals:
+    """One pass, in float64 or, if `precise`, to about 95 bits."""
+    slopes, level = problem.in_frame(predictor)
+    rows, active = problem.sample.rows, problem.active
+    weight_unit = float(power_of_two(problem.moments.weight))
+    weight = float(problem.moments.weight) / weight_unit
+    work = (_precise_sums if precise else _plain_sums)(problem, slopes, level, weight_unit)
+    sums = rows.reduce(work, _Sums.merge)
+    products = (sums.products[0] + sums.products[1]) / weight
+    mean, mean_square = float(products[-1]) * problem.settings.intercept, sums.squares / weight
+    if precise:
+        error, row_error = np.full(len(products), sums.product_error / weight), sums.row_error
+    else:
+        # A sum of n terms is within n roundings of the sum of their sizes; Cauchy-Schwarz bounds that.
+        rms = problem.frame_rms
+        error = (rows.block_size + 32) * ROUNDOFF * mean_square**0.5 * np.append(rms[:-1], 1.0)
+        row_error = (len(active) + 8) * ROUNDOFF * (np.abs(slopes).dot(rms[active]) + abs(level) + rms[-1])
+
+    uncentred = products[active] / problem.spread
+    # The total weight and the means come from the summary, so they carry its rounding.
+    mean_error = float(error[-1]) + problem.rounding * abs(mean)
+    gradient_error = error[active] / problem.spread + np.abs(problem.mean) * mean_error
+    gradient_error += problem.rounding * (np.abs(uncentred) + abs(mean))
+    gradient = uncentred - problem.mean * mean
+    return Residuals(slopes, level, mean, mean_square, gradient, gradient_error, mean_error, float(row_error))
+
+
+def _plain_sums(
+    problem: Problem, slopes: Floats, level: float, weight_unit: float
+) -> Callable[[Rows], _Sums]:
+    origin, reach, target_unit = problem.origin, problem.reach, problem.target_unit
+    per_unit = np.zeros(problem.width)
+    per_unit[problem.active] = slopes / reach[problem.active]
+
+    def work(part: Rows) -> _Sums:
+        shift = Shift(origin[:-1]) if origin[:-1].any() else np.asarray
+        products, total, squares = np.zeros(problem.width), 0.0, 0.0
+        for x, y, weights in part.blocks():
+            x = shift(x)
+            residuals = x.dot(per_unit)
+            residuals += level - (y - origin[-1]) / target_unit
+            weighted = residuals * ((1.0 if weights is None else weights) / weight_unit)
+            products += weighted.dot(x)
+            total += weighted.sum()
+            squares += weighted.dot(residuals)
+        return _Sums((np.append(products / reach[:-1], total), np.zeros(problem.width + 1)), squares)
+
+    return work
+
+
+def _precise_sums(
+    problem: Problem, slopes: Floats, level: float, weight_unit: float
+) -> Callable[[Rows], _Sums]:
+    # With the columns (features, target, 1), the residuals are one product, and so is the gradient.
+    vector = np.zeros(problem.width + 2)
+    vector[problem.active], vector[-2], vector[-1] = slopes, -1.0, level
+    origin, reach = np.append(problem.origin, 0.0), np.append(problem.reach, 1.0)
+    moved = np.flatnonzero(origin)
+    wanted = np.arange(len(vector)) != problem.width
+
+    def block_sums(block: Block) -> _Sums:
+        high, low = np.column_stack([block.x, block.y, np.ones(len(block.y))]), None
+        high /= reach
+        if len(moved):
+            low = np.zeros_like(high)
+            high[:, moved], low[:, moved] = two_sum(high[:, moved], -origin[moved] / reach[moved])
+        matrix = SlicedMatrix.of(high, low)
+        (residuals, residuals_low), row_error = matrix.times(vector)
+        weights = 1 / weight_unit if block.weights is None else block.weights / weight_unit
+        weighted, weighted_low = residuals * weights, residuals_low * weights
+        if block.weights is not None:
+            weighted_low += two_product(residuals, np.asarray(weights))[1]
+        (products, products_low), error = matrix.transposed().times(weighted, weighted_low)
+        return _Sums(
+            (products[wanted], products_low[wanted]), float(weighted.dot(residuals)), error, row_error
+        )
+
+    return lambda part: reduce(_Sums.merge, map(block_sums, part.blocks()))
