@@ -1,0 +1,145 @@
+"""What the linear models share: scikit-learn's protocol, around the one engine."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.base import BaseEstimator, is_classifier
+from sklearn.model_selection import check_cv
+from sklearn.utils.validation import check_is_fitted
+
+from plumbfit.estimators.scalers.inputs import _as_weights as as_weights
+from plumbfit.estimators.scalers.inputs import as_matrix, check_columns
+from plumbfit.findings import InputError
+from plumbfit.rows import Floats, Rows
+from plumbfit.solvers.settings import Settings, is_count, require
+from plumbfit.summary import Sample
+from plumbfit.validation.folds import Folds, given_folds, k_folds
+from plumbfit.validation.held_out import refuse_too_many
+from plumbfit.validation.training import Training, train
+
+
+class _NumberedNames(Sequence[str]):
+    """`x0`, `x1`, ..., as scikit-learn names an array's columns, made only when a message needs one."""
+
+    def __init__(self, count: int) -> None:
+        self._numbers = range(count)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, position: Any) -> Any:
+        return f"x{self._numbers[position]}"
+
+
+class LinearModel(BaseEstimator):
+    penalty: str | None
+    alpha: float | str
+    alphas: Any
+    l1_ratio: float
+    scaler: str | None
+    solver: str
+    learning_rate: float | str
+    max_iter: int | None
+    tol: float | None
+    fit_intercept: bool
+    cv: Any
+    random_state: Any
+
+    def _settings(self, **own: Any) -> Settings:
+        require(
+            "fit_intercept", self.fit_intercept, isinstance(self.fit_intercept, bool | np.bool_), "a bool"
+        )
+        return Settings(
+            penalty="none" if self.penalty is None else self.penalty,
+            alpha=self.alpha,
+            alphas=None if self.alphas is None else tuple(np.ravel(self.alphas).tolist()),
+            l1_ratio=self.l1_ratio,
+            scaler="none" if self.scaler is None else self.scaler,
+            intercept=bool(self.fit_intercept),
+            solver=self.solver,
+            learning_rate=self.learning_rate,
+            max_iter=self.max_iter,
+            tol=self.tol,
+            **own,
+        )
+
+    def _rows(self, X: Any, y: Floats, sample_weight: Any) -> Rows:
+        x = as_matrix(self, X, ("csr",))
+        check_columns(self, X, reset=True)
+        if len(y) != x.shape[0]:
+            raise InputError(
+                f"Found input variables with inconsistent numbers of samples: {[x.shape[0], len(y)]}"
+            )
+        weights = None if sample_weight is None else as_weights(sample_weight, len(y))
+        return Rows.of(x, y, weights, getattr(self, "feature_names_in_", _NumberedNames(x.shape[1])))
+
+    def _train(self, rows: Rows, settings: Settings, groups: Any) -> Training:
+        folds = self._folds(rows, groups) if settings.tuned else None
+        training = train(Sample(rows) if folds is None else folds.sample, settings, folds)
+        solution, tuning = training.solution, training.tuning
+        self._predictor = solution.predictor
+        self.coef_ = solution.predictor.slopes.T
+        self.intercept_ = solution.intercept
+        self.scaled_coef_ = training.scaled_coefficients
+        self.alpha_ = training.alpha
+        self.alphas_ = tuning and tuning.alphas
+        self.cv_loss_ = tuning and tuning.loss
+        self.solver_ = solution.solver
+        self.n_iter_ = solution.iterations
+        self.cost_ = solution.cost
+        self.cost_history_ = (
+            solution.cost_history if len(solution.cost_history) else np.array([solution.cost])
+        )
+        self.descent_ = solution.descent
+        self.check_ = solution.check
+        self.findings_ = list(training.findings)
+        return training
+
+    def _folds(self, rows: Rows, groups: Any) -> Folds:
+        seed = _seed(self.random_state)
+        if is_count(self.cv, 2):
+            if groups is not None:
+                raise InputError("groups needs a splitter that uses it, such as cv=GroupKFold(5).")
+            refuse_too_many(min(self.cv, len(rows)))
+            return k_folds(rows, int(self.cv), seed)
+        splitter = check_cv(self.cv, rows.y, classifier=is_classifier(self))
+        numbers = np.arange(len(rows.y))
+        splits = [(numbers[train], numbers[test]) for train, test in splitter.split(rows.x, rows.y, groups)]
+        return given_folds(rows, splits, seed)
+
+    def _decision(self, X: Any) -> Floats:
+        if not hasattr(self, "coef_"):
+            check_is_fitted(self)
+        X = self._in_training_order(X)
+        x = as_matrix(self, X, ("csr",))
+        check_columns(self, X, reset=False)
+        with np.errstate(invalid="ignore"):
+            values = self._predictor.predict(Rows.of(x, np.empty(x.shape[0]), None, ()))
+        if not np.isfinite(values).all():
+            cells = x.data if issparse(x) else x
+            kind = "NaN" if np.isnan(cells).any() else "infinity, or a value too large to predict from"
+            raise InputError(f"Input X contains {kind}.")
+        return values
+
+    def _in_training_order(self, X: Any) -> Any:
+        """A frame's columns are matched by name."""
+        names = getattr(self, "feature_names_in_", None)
+        if names is None or not hasattr(X, "columns") or list(X.columns) == list(names):
+            return X
+        return X[list(names)] if set(X.columns) == set(names) else X
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "coef_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _seed(random_state: Any) -> int:
+    if is_count(random_state, 0):
+        return int(random_state)
+    return int(np.random.default_rng(random_state).integers(2**63))

@@ -1,0 +1,1 @@
+"""Folds, the choice of alpha, and scores on held-out rows."""

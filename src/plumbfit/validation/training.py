@@ -1,0 +1,66 @@
+"""The engine behind the command, `plumbfit.fit` and the estimators: tune, solve, check, report."""
+
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+
+import numpy as np
+
+from plumbfit.findings import Finding, fitting
+from plumbfit.rows import Floats, single_threaded_blas
+from plumbfit.solvers.auto import choose_solver
+from plumbfit.solvers.problem import Problem
+from plumbfit.solvers.settings import Settings
+from plumbfit.solvers.solution import Solution
+from plumbfit.summary import Sample
+from plumbfit.validation.folds import Folds
+from plumbfit.validation.tuning import Tuning, tune
+
+# Below this width BLAS gains nothing from threads, and its idle ones spin on the cores that the passes need.
+_WORTH_BLAS_THREADS = 500
+_UNSCALED_RATIO = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """A final model, and what was learned on the way to it."""
+
+    problem: Problem
+    solution: Solution
+    alpha: float
+    tuning: Tuning | None
+    findings: tuple[Finding, ...]
+
+    @property
+    def scaled_coefficients(self) -> Floats:
+        return np.asarray(self.solution.predictor.slopes.T * self.problem.scaling.scale)
+
+
+def blas_threads_for(width: int) -> AbstractContextManager[object]:
+    return single_threaded_blas() if width < _WORTH_BLAS_THREADS else nullcontext()
+
+
+def train(sample: Sample, settings: Settings, folds: Folds | None) -> Training:
+    """Fit all of `sample`. Its `folds` are needed only where alpha is tuned."""
+    solver = choose_solver(settings, sample.rows)
+    with blas_threads_for(sample.table.width):
+        problem = solver.pose(sample, settings)
+        tuning = tune(solver, problem, folds) if settings.tuned and folds is not None else None
+        alpha = tuning.alpha if tuning else settings.fixed_alpha
+        solution = solver.solve(problem, alpha)
+    return Training(problem, solution, alpha, tuning, (*solution.findings, *_column_findings(problem, alpha)))
+
+
+def _column_findings(problem: Problem, alpha: float) -> list[Finding]:
+    settings, names, constant = problem.settings, problem.sample.table.names, problem.moments.constant
+    findings = []
+    if settings.scaler == "none" and (alpha or settings.descends) and len(problem.active):
+        spreads = problem.moments.std[problem.active]
+        if spreads.max() / _UNSCALED_RATIO >= spreads.min():
+            widest, narrowest = (names[problem.active[j]] for j in (spreads.argmax(), spreads.argmin()))
+            findings.append(fitting.unscaled(widest, narrowest, float(spreads.max()) / float(spreads.min())))
+    if constant[-1] and settings.intercept:
+        findings.append(fitting.constant_target())
+    if len(problem.active) < problem.width:
+        columns = [names[j] for j in np.flatnonzero(constant[:-1]).tolist()]
+        findings.append(fitting.constant_columns(columns, intercept=settings.intercept))
+    return findings

@@ -1,0 +1,60 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from oracles import correlated, saw
+from scipy import sparse
+from sklearn.model_selection import GridSearchCV
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from plumbfit import InputError, LinearRegressor
+
+
+@parametrize_with_checks(
+    [LinearRegressor(), LinearRegressor("ridge"), LinearRegressor("ridge", 0.01, scaler="robust")]
+)
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_a_frames_columns_are_matched_by_name(frame):
+    a, b = saw(9, 2, 7), saw(9, 3, 5)
+    model = LinearRegressor().fit(frame({"a": a, "b": b}), 10 * a + b)
+    assert model.predict(frame({"b": [1], "a": [4]})) == pytest.approx([41])
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(frame({"a": [1], "c": [4]}))
+
+
+@pytest.mark.parametrize("form", [sparse.csr_array, sparse.csc_matrix, sparse.coo_array, np.ndarray.tolist])
+def test_other_forms_of_x_give_the_same_model(form):
+    x, y = correlated(np.random.default_rng(0), 50, 4)
+    x[x < 0] = 0
+    dense, other = (LinearRegressor("ridge").fit(rows, y) for rows in (x, form(x)))
+    assert other.predict(form(x)) == pytest.approx(dense.predict(x), rel=1e-12)
+
+
+def test_it_works_in_a_search_and_keeps_no_rows():
+    x, y = correlated(np.random.default_rng(1), 5000, 4)
+    search = GridSearchCV(LinearRegressor("ridge"), {"alpha": [1e-3, 100.0]}).fit(x, y)
+    assert search.best_params_ == {"alpha": 1e-3}
+    assert len(pickle.dumps(search.best_estimator_)) < 5000
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"penalty": "rigde"}, "Did you mean 'ridge'"),
+        ({"scaler": "z-score"}, "Did you mean 'zscore'"),
+        ({"penalty": "ridge", "alpha": -1}, "alpha must be 0 or more"),
+        ({"penalty": "ridge", "alphas": []}, "alphas must be one or more"),
+        ({"learning_rate": 0}, "learning_rate must be above 0"),
+        ({"max_iter": 2.5}, "max_iter must be 1 or more"),
+        ({"tol": np.nan}, "tol must be 0 or more"),
+    ],
+)
+def test_a_bad_parameter_is_named(options, message):
+    with pytest.raises(InputError, match=message):
+        LinearRegressor(**options).fit([[1], [2], [3]], [1, 2, 4])

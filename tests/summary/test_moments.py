@@ -1,0 +1,93 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from oracles import correlated, fractions
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from plumbfit import InputError, LinearRegressor
+from plumbfit.rows import Rows
+from plumbfit.rows.arrays import ROUNDOFF
+from plumbfit.summary import CrossProducts, Factor, Moments, Sample
+
+
+def covariance(summary):
+    second = summary.second
+    return second.T @ second if isinstance(summary, Factor) else second
+
+
+@pytest.mark.parametrize("kind", [Moments, CrossProducts, Factor])
+@pytest.mark.parametrize("seed", range(25))
+def test_any_way_of_merging_gives_the_exact_moments_within_the_stated_rounding(kind, seed):
+    rng = np.random.default_rng(seed)
+    table = (rng.normal(size=(24, 4)) + rng.choice([0, 1e9, 1e14], 4)) * 10.0 ** rng.uniform(-250, 250, 4)
+    table[: rng.integers(12), 0] = 0
+    weights = [np.ones(24), rng.random(24), 10.0 ** rng.uniform(-20, 20, 24)][seed % 3]
+    rows = Rows.of(table[:, :-1], table[:, -1], weights if seed % 3 else None, [])
+    pieces = np.split(np.arange(24), np.sort(rng.choice(np.arange(1, 24), seed % 6, replace=False)))
+    summary = Sample([Sample(rows.select(piece)) for piece in pieces]).summary(kind)
+
+    shares = fractions(weights) / fractions(weights).sum()
+    exact = fractions(table) / fractions(summary.unit)
+    centred = exact - shares @ exact
+    expected = ((centred.T * shares) @ centred).astype(float)
+    spreads, tolerance = np.sqrt(expected.diagonal()), summary.roundings * ROUNDOFF
+    assert np.abs(summary.variance / spreads**2 - 1).max() <= tolerance
+    if kind is not Moments:
+        assert np.abs((covariance(summary) - expected) / np.outer(spreads, spreads)).max() <= tolerance
+    mean = fractions(summary.origin) / fractions(summary.unit) + fractions(summary.offset)
+    assert np.abs((mean - shares @ exact).astype(float) / spreads).max() <= tolerance
+    assert (summary.low == table.min(axis=0)).all()
+    assert (summary.high == table.max(axis=0)).all()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        np.asarray,
+        np.asfortranarray,
+        np.float32,
+        np.int64,
+        sparse.csr_array,
+        lambda x: np.repeat(x, 2, axis=1)[:, ::2],
+    ],
+)
+@pytest.mark.parametrize("width", [3, 70])
+def test_every_layout_and_type_gives_the_same_summary(form, width):
+    rng = np.random.default_rng(0)
+    table = rng.integers(-1000, 5000, size=(1_500_000 // (width + 6), width + 1)).astype(float)
+    rows = Rows.of(form(table[:, :-1].copy()), table[:, -1], None, [])
+    for selection in (rows.selection, np.flatnonzero(table[:, 0] > 0)):
+        summary = Sample(rows.select(selection)).summary(CrossProducts)
+        found = summary.second * np.outer(summary.unit, summary.unit)
+        np.testing.assert_allclose(found, np.cov(table[selection].T, bias=True), atol=1e-6)
+
+
+def test_the_number_of_threads_changes_no_bit():
+    rows = Rows.of(*correlated(np.random.default_rng(1), 300_000, 5), None, [])
+    with threadpool_limits(1):
+        alone = Sample(rows).summary(CrossProducts)
+    assert (Sample(rows).summary(CrossProducts).second == alone.second).all()
+
+
+@pytest.mark.parametrize("options", [{}, {"penalty": "ridge"}])
+@pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, np.float32])
+def test_a_fit_makes_no_copy_of_x(options, form):
+    x, y = correlated(np.random.default_rng(2), 200_000, 100)
+    x = form(x)
+    tracemalloc.start()
+    with threadpool_limits(2):
+        LinearRegressor(**options).fit(x, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.nbytes / 5
+
+
+@pytest.mark.parametrize(("value", "word"), [(np.inf, "inf"), (-np.inf, "inf"), (np.nan, "NaN")])
+@pytest.mark.parametrize("row", [0, 77, 99_999])
+def test_a_value_that_is_not_finite_is_refused_by_name(value, word, row):
+    x = np.ones((100_000, 2))
+    x[row, 1] = value
+    with pytest.raises(InputError, match=f"'b' contains {word}"):
+        Sample(Rows.of(x, x[:, 0], None, ["a", "b"])).summary(CrossProducts)
