@@ -1,0 +1,5 @@
+"""`python -m plumbfit`."""
+
+from plumbfit.cli import main
+
+main(prog_name="plumbfit")

@@ -1,0 +1,42 @@
+"""The `plumbfit` command: options in, text out. Commands import the engine only when they run."""
+
+import sys
+from typing import Any
+
+import click
+
+from plumbfit.cli.fit import fit
+from plumbfit.cli.predict import predict
+from plumbfit.findings import InputError
+
+
+class _CannotRun(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _CannotRun(str(error)) from None
+        except MemoryError:
+            raise _CannotRun("There is not enough memory. Use fewer rows or columns.") from None
+        except KeyboardInterrupt:
+            # Click would exit with 1, which here means a fit that finished but is not verified.
+            sys.exit(130)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="plumbfit")
+def main() -> None:
+    """Fit linear models to tables: leak-free, in your units, and verified or flagged.
+
+    Exit status: 0 done; 1 the fit is not verified; 2 could not run.
+    """
+
+
+main.add_command(fit)
+main.add_command(predict)

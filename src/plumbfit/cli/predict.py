@@ -1,0 +1,30 @@
+"""`plumbfit predict`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from plumbfit.cli.options import given, reading_options
+
+
+@click.command()
+@click.argument("model_file", metavar="MODEL", type=Path)
+@click.argument("data")
+@click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to standard output.")
+@reading_options
+def predict(model_file: Path, data: str, output: Path | None, **reading: Any) -> None:
+    """Write the rows of DATA as CSV, each with the prediction of the saved MODEL."""
+    from plumbfit.model.file import load
+    from plumbfit.model.predictions import with_predictions
+    from plumbfit.tables import refuse_overwrite, write_csv
+
+    if output is not None:
+        refuse_overwrite(output, [model_file, Path(data)])
+    model = load(model_file)
+    frame, findings = with_predictions(model, model.read(data, **given(reading)))
+    write_csv(frame, output)
+    if findings:
+        from plumbfit.model.terminal import findings_list, show
+
+        show(findings_list(findings), stderr=True)
