@@ -18,7 +18,23 @@ def written(capsys):
     return written
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+A1", "-1+A1", "@SUM(A1)", " =1", "\t=1", "-2-3", "-A1"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "=1+1",
+        "=1",
+        "-A",
+        "@",
+        "\N{FULLWIDTH PLUS SIGN}1",
+        "+A1",
+        "-1+A1",
+        "@SUM(A1)",
+        " =1",
+        "\t=1",
+        "-2-3",
+        "-A1",
+    ],
+)
 def test_text_and_names_never_become_formulas(written, text):
     assert written({text: [text]}) == [["'" + text]] * 2
     assert written({"x": pl.Series([text], dtype=pl.Categorical)})[1] == ["'" + text]

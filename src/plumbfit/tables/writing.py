@@ -10,10 +10,13 @@ import polars as pl
 from plumbfit.findings.wording import printable
 from plumbfit.tables.atomic import atomic_write
 
-_CELLS_PER_BLOCK = 1_000_000
+_CELLS_PER_BLOCK = 2_000_000
+_LEAST_BLOCK_ROWS = 2_000
 _FORMULA = r"^\s*[=+\-@\u{FF1D}\u{FF0B}\u{FF0D}\u{FF20}]"  # Some spreadsheets obey the full-width forms.
 # A sign followed by one number, in any country's spelling, or by nothing but signs, calls no function.
 _HARMLESS = r"^\s*[+-](?:-*|(?:[A-Z]{0,2}\p{Sc})?[\d.,'\s]+(?:[eE][+-]?\d+)?\s*[%\p{Sc}]?)\s*$"
+# One quick pass that clears ordinary words and plain numbers, negative ones too.
+_WORTH_A_LOOK = rf"\p{{Cc}}|{_FORMULA}.*[^0-9.,]|^\s*[^\w\s+\-]"
 _CONTROLS = [chr(code) for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) not in "\t\n"]
 _ESCAPES = {"\r\n": "\n"} | {control: printable(control) for control in _CONTROLS}
 
@@ -32,12 +35,10 @@ def write_csv(frame: pl.DataFrame, destination: str | os.PathLike[str] | None) -
 
 
 def _blocks(frame: pl.DataFrame) -> Iterator[bytes]:
-    names = pl.select(_defused(pl.lit(pl.Series(frame.columns, dtype=pl.String))))
-    yield _encoded(names.transpose())
-    for block in frame.iter_slices(max(1, _CELLS_PER_BLOCK // frame.width)):
-        flat = pl.DataFrame({str(position): _flattened(cells) for position, cells in enumerate(block)})
-        text = [name for name, dtype in flat.schema.items() if dtype == pl.String]
-        yield _encoded(flat.with_columns(_defused(pl.col(name)).alias(name) for name in text))
+    yield _encoded(_defused(pl.Series(frame.columns, dtype=pl.String)).to_frame().transpose())
+    for block in frame.iter_slices(max(_LEAST_BLOCK_ROWS, _CELLS_PER_BLOCK // frame.width)):
+        safe = {str(position): _defused(_flattened(cells)) for position, cells in enumerate(block)}
+        yield _encoded(pl.DataFrame(safe))
 
 
 def _encoded(frame: pl.DataFrame) -> bytes:
@@ -55,8 +56,11 @@ def _flattened(cells: pl.Series) -> pl.Series:
     return cells
 
 
-def _defused(cells: pl.Expr) -> pl.Expr:
+def _defused(cells: pl.Series) -> pl.Series:
     """Spell out control characters, and put the spreadsheets' mark for text, `'`, before a formula."""
+    cells = cells.alias("cell")  # polars takes a name such as ^a$ for a pattern.
+    if cells.dtype != pl.String or not cells.str.contains(_WORTH_A_LOOK).any():
+        return cells
     shown = cells.str.replace_many(_ESCAPES, leftmost=True)
     is_formula = shown.str.contains(_FORMULA) & ~shown.str.contains(_HARMLESS)
-    return pl.when(is_formula).then(pl.lit("'") + shown).otherwise(shown)
+    return ("'" + shown).zip_with(is_formula, shown)

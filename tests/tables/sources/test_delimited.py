@@ -100,6 +100,7 @@ def test_layouts(read, plain, text):
         ("1,,\n2,3,4\n5,6,7\n", {"column_1": [1, 2, 5], "column_2": [None, 3, 6], "column_3": [None, 4, 7]}),
         ("Title,,\n1,2,3\n", {"column_1": [1], "column_2": [2], "column_3": [3]}),
         ("k,v,w\n,$,-\nx,1,2\ny,3,4\n", {"k": ["x", "y"], "v": [1, 3], "w": [2, 4]}),
+        ("1\ta, b\n2\tc d\n", {"column_1": [1, 2], "column_2": ["a, b", "c d"]}),
         ("price\n1,5\n2,25\n", {"price": [1.5, 2.25]}),
         ("name\nAnn Lee\nBo Li\n", {"name": ["Ann Lee", "Bo Li"]}),
         ("tags,n\na;b,1\nc;d,2\n", {"tags": ["a;b", "c;d"], "n": [1, 2]}),

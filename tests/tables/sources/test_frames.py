@@ -64,6 +64,12 @@ def test_other_types(column, plain, cells, expected):
     assert plain(column(cells)) == expected
 
 
+def test_names_that_polars_takes_for_patterns(plain):
+    table = read_table(pl.DataFrame({"^a.*$": ["1,5", "2"], "*": ["x", "y"]}))
+    assert plain(table) == {"^a.*$": [1.5, 2], "*": ["x", "y"]}
+    assert table.frame.columns == ["^a.*$", "*"]
+
+
 def test_a_nested_column_stops_only_itself(plain):
     table = read_table(pl.DataFrame({"x": [1.0], "tags": [["a"]]}))
     assert plain(table.column("x")) == [1]

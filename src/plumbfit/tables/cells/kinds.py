@@ -47,7 +47,7 @@ def typed_column(cells: Cells, context: Context) -> Column:
 
 def _simplified(cells: pl.Series, context: Context) -> pl.Series:
     """The cells in one of the few types that the readers know."""
-    dtype = cells.dtype
+    cells, dtype = cells.alias("cell"), cells.dtype  # polars takes a name such as ^a$ for a pattern.
     if dtype.is_nested() or isinstance(dtype, pl.Binary | pl.Object):
         raise InputError(
             f"{context.label} holds values of type {dtype.base_type()}. Leave it out with --drop."

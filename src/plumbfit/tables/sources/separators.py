@@ -15,7 +15,8 @@ from plumbfit.tables.sources.records import NO_SEPARATOR, SPACES, Record, head_o
 
 _HEAD_BYTES = 2**16
 _EXCEL_HINT = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([!#-~\t])"?[\r\n]')
-_UNSPLIT = r"[,;|\t]|[0-9.] +[0-9-]|\S  +\S"
+_SPACED = r"[0-9.] +[0-9-]|\S  +\S"
+_UNSPLIT = rf"[,;|\t]|{_SPACED}"
 
 
 def find_separator(content: Content) -> str:
@@ -27,6 +28,8 @@ def find_separator(content: Content) -> str:
     if hint := _EXCEL_HINT.match(head):
         return hint[1].decode()
     present = [separator for separator in SEPARATOR_NAMES if separator.encode() in head]
+    if "\t" in present and SPACES in present and not re.search(_SPACED.encode(), head):
+        present.remove(SPACES)  # Beside tabs, single spaces between words are part of the cells.
     if not present:
         return NO_SEPARATOR
     return max([*present, NO_SEPARATOR], key=lambda separator: _score(content, separator))
