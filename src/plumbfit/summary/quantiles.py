@@ -11,10 +11,13 @@ from typing import Any
 import numpy as np
 
 from plumbfit.rows import Floats, Index, Rows, spread_over_cores
+from plumbfit.summary.compressed import canonical
+from plumbfit.summary.selection import ranked_values
 
 _CELLS_IN_GROUP = 2**17
-# The rows of a C-ordered array are fetched a cache line at a time, however few columns are wanted.
-_FEWEST_COLUMNS_IN_GROUP = 4
+_CELLS_IN_CACHE_LINE = 8
+_FEWEST_GROUPS = 8
+_ROWS_IN_TILE = 2**14
 # Keeps the sum of any number of counts inside float64.
 _LARGEST_COUNT = 2.0**900
 
@@ -24,33 +27,35 @@ def column_quantiles(x: Any, levels: Sequence[float], weights: Floats | None = N
 
     A column with nothing but NaN gives NaN.
     """
-    counts = None if weights is None else _as_counts(weights)
     if isinstance(x, np.ndarray):
-        return _dense(x, slice(None), np.array(levels), counts)
-    return _sparse(x, np.array(levels), counts)
+        return _dense(x, slice(None), np.array(levels), _as_counts(weights))
+    return _sparse(x, np.array(levels), _as_counts(weights))
 
 
 def row_quantiles(rows: Rows, levels: Sequence[float]) -> Floats:
     """`column_quantiles` of the selected rows' features."""
     weights = None if rows.weights is None else rows.pick(rows.weights)
     if isinstance(rows.x, np.ndarray):
-        counts = None if weights is None else _as_counts(weights)
-        everything = len(rows) == len(rows.x)
+        everything = isinstance(rows.selection, range) and rows.selection == range(len(rows.x))
         return _dense(
-            rows.x, slice(None) if everything and counts is None else rows.index, np.array(levels), counts
+            rows.x, slice(None) if everything else rows.index, np.array(levels), _as_counts(weights)
         )
-    x = rows.x[rows.index] if hasattr(rows.x, "tocsc") else rows.map(lambda block: block.x.copy())
+    # A quantile needs a whole column, so a matrix that only hands out rows has to be gathered.
+    x = rows.x[rows.index] if hasattr(rows.x, "tocsc") else rows.map(lambda block: block.x)
     return column_quantiles(x, levels, weights)
 
 
-def _as_counts(weights: Floats) -> Floats:
+def _as_counts(weights: Floats | None) -> Floats | None:
+    if weights is None:
+        return None
     one_row = max(min(weights.min(), 1.0), weights.max() / _LARGEST_COUNT)
     counts: Floats = np.maximum(weights / one_row, 1.0)
     return counts
 
 
 def _dense(x: Any, selection: slice | Index, levels: Floats, counts: Floats | None) -> Floats:
-    width = max(_CELLS_IN_GROUP // len(x), _FEWEST_COLUMNS_IN_GROUP)
+    # The rows of a C-ordered array are fetched a cache line at a time, however few columns are wanted.
+    width = max(_CELLS_IN_GROUP // len(x), min(x.shape[1] // _FEWEST_GROUPS, _CELLS_IN_CACHE_LINE), 1)
 
     def work(start: int) -> Floats:
         return _of_lines(_transposed(x[selection, start : start + width]), levels, counts)
@@ -62,17 +67,14 @@ def _dense(x: Any, selection: slice | Index, levels: Floats, counts: Floats | No
 def _transposed(columns: Any) -> Any:
     """A copy with one column a line, made a few rows at a time so that each is fetched only once."""
     lines = np.empty(columns.shape[::-1], np.float32 if columns.dtype == np.float32 else np.float64)
-    step = _CELLS_IN_GROUP // 32
+    step = _ROWS_IN_TILE
     for start in range(0, len(columns), step):
         lines[:, start : start + step] = columns[start : start + step].T
     return lines
 
 
 def _sparse(x: Any, levels: Floats, counts: Floats | None) -> Floats:
-    x = x.tocsc()
-    if not x.has_canonical_format:
-        x = x.copy()
-        x.sum_duplicates()
+    x = canonical(x.tocsc())
     quantiles = np.zeros((len(levels), x.shape[1]))
 
     def work(columns: Index) -> Floats:
@@ -112,23 +114,31 @@ def _packed(x: Any, columns: Index, counts: Floats | None) -> tuple[Floats, Floa
 
 def _of_lines(lines: Any, levels: Floats, counts: Floats | None) -> Floats:
     """The quantiles of each line, which this may reorder. `counts` broadcasts against the lines."""
-    last = np.maximum(lines.shape[1] - np.count_nonzero(np.isnan(lines), axis=1) - 1, 0)
-    line = np.arange(len(lines))
+    last = np.maximum(lines.shape[1] - np.isnan(lines).sum(axis=1) - 1, 0)
     if counts is None:
-        # A vectorised sort beats selecting several ranks, and sends NaN to the end.
-        lines.sort()
         fraction, whole = np.modf(levels[:, None] * last)
         rank = whole.astype(np.intp)
     else:
         order = lines.argsort()
         lines = np.take_along_axis(lines, order, axis=1)
-        ends = np.take_along_axis(np.broadcast_to(counts, lines.shape), order, axis=1).cumsum(axis=1)
-        # A value holds the positions up to `end - 1`, and the line then climbs to the next value at `end`.
-        positions = levels[:, None] * (ends[line, last] - 1)
-        rank = np.minimum([np.count_nonzero(ends <= at[:, None], axis=1) for at in positions], last)
-        fraction = np.clip(positions - ends[line, rank] + 1, 0.0, 1.0)
-    below, above = lines[line, rank], lines[line, np.minimum(rank + 1, last)]
-    return _between(below.astype(np.float64), above.astype(np.float64), fraction)
+        counts = np.take_along_axis(np.broadcast_to(counts, lines.shape), order, axis=1)
+        rank, fraction = _weighted_ranks(counts.cumsum(axis=1), last, levels)
+    ranks = np.array([rank, np.minimum(rank + 1, last)])
+    values = ranked_values(lines, ranks) if counts is None else lines[np.arange(len(lines)), ranks]
+    below, above = values.astype(np.float64)
+    return _between(below, above, fraction)
+
+
+def _weighted_ranks(ends: Floats, last: Index, levels: Floats) -> tuple[Index, Floats]:
+    """For each level and line: the rank of the value below the quantile, and how far on the quantile is.
+
+    A value holds the positions up to `end - 1`, and the line then climbs to the next value at `end`.
+    """
+    line = np.arange(len(ends))
+    positions = levels[:, None] * (ends[line, last] - 1)
+    rank = np.minimum([np.count_nonzero(ends <= at[:, None], axis=1) for at in positions], last)
+    rank[levels == 1] = last  # Rounding in the counts must not hide the greatest value.
+    return rank, np.clip(positions - (ends[line, rank] - 1), 0.0, 1.0)
 
 
 def _between(below: Floats, above: Floats, fraction: Floats) -> Floats:
@@ -137,4 +147,5 @@ def _between(below: Floats, above: Floats, fraction: Floats) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         gap = above - below
         move = np.where(np.isfinite(gap), gap * step, above * step - below * step)
-        return np.where(step == 0, nearer, nearer + move)
+        between: Floats = np.where(step == 0, nearer, nearer + move)
+    return between
