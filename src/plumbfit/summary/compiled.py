@@ -1,0 +1,51 @@
+"""Loops that numpy would need several trips through memory for, and the threads that run them.
+
+Importing numba takes a while, so nothing that a linear model needs may import this module.
+The loops index with `np.uintp`, since numba tests each signed index for counting from the end.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+from plumbfit.rows import spread_over_cores
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+
+# Enough to outweigh starting a thread.
+_CELLS_IN_PART = 2**19
+
+
+def compiled(function: Function) -> Function:
+    """Compile on first use. The cache watches one file, so a loop and what it calls must share theirs."""
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(function, cache=True, **options))
+    except RuntimeError:  # Neither the install nor the user's cache folder can be written.
+        return cast(Function, numba.njit(function, **options))
+
+
+def inlined(function: Function) -> Function:
+    """The body of a `compiled` loop."""
+    return cast(Function, numba.njit(function, error_model="numpy", forceinline=True))
+
+
+def in_parts(
+    work: Callable[[int, int], Result], lines: int, cells: int, fewest_cells: int = 0
+) -> Iterator[Result]:
+    """`work(start, stop)` on all cores, for equal runs of the lines that hold `cells` between them.
+
+    The cuts depend on the sizes alone, so results are the same to the bit on any number of cores.
+    """
+    count = min(max(cells // max(_CELLS_IN_PART, fewest_cells), 1), lines)
+    return spread_over_cores(
+        lambda part: work(lines * part // count, lines * (part + 1) // count), range(count)
+    )
+
+
+def is_column_major(x: Array) -> bool:
+    return x.shape[1] == 1 or (x.shape[0] > 1 and abs(x.strides[0]) < abs(x.strides[1]))
