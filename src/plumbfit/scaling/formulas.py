@@ -1,4 +1,4 @@
-"""Each scaler's centre and scale. A column with no values at all gets NaN for both."""
+"""Each scaler's centre and scale."""
 
 from collections.abc import Callable
 
@@ -37,7 +37,8 @@ def zscore(moments: Moments) -> Scaling:
 
 def minmax(low: Floats, high: Floats, constant: Flags) -> Scaling:
     """The least value and the range."""
-    return _guarded(low, _gap(low, high), constant, low, high)
+    with np.errstate(over="ignore"):
+        return _guarded(low, high - low, constant, low, high)
 
 
 def robust_levels(lower: float = 0.25, upper: float = 0.75) -> tuple[float, ...]:
@@ -51,13 +52,9 @@ def robust(quantiles: Floats, constant: Flags, gap_per_scale: float = 1.0) -> Sc
     Where the two coincide the range stands in. It follows the column's unit, and leaves a 0/1 column alone.
     """
     low, lower, median, upper, high = quantiles
-    spread = np.where(is_rounding_noise(lower, upper), _gap(low, high), _gap(lower, upper))
-    return _guarded(median, spread / gap_per_scale, constant, low, high)
-
-
-def _gap(low: Floats, high: Floats) -> Floats:
     with np.errstate(over="ignore"):
-        return high - low
+        spread = np.where(is_rounding_noise(lower, upper), high - low, upper - lower) / gap_per_scale
+    return _guarded(median, spread, constant, low, high)
 
 
 def _guarded(centre: Floats, spread: Floats, constant: Flags, low: Floats, high: Floats) -> Scaling:
