@@ -8,6 +8,8 @@ from plumbfit.rows import Floats, merge_pairwise
 from plumbfit.rows.arrays import power_of_two
 from plumbfit.summary.compiled import Array, compiled, in_parts, inlined, is_column_major
 
+Few = tuple[float, ...]
+
 
 class Totals(NamedTuple):
     """For each column: its range, and `sum(w)`, `sum(w d)` and `sum(w d^2)` over the values that it has.
@@ -27,9 +29,9 @@ class Totals(NamedTuple):
 _LOW, _HIGH, _WEIGHT, _FIRST, _SECOND, _STORED, _STORED_COARSE, _STORED_FINE = range(8)
 
 # The columns swept together: as many as keep their ledger in the nearest cache, or, when each column is a
-# separate run of memory, as many runs as a processor fetches ahead.
+# separate run of memory, few enough for the processor to fetch ahead in each quarter of each.
 _LANES = 256
-_RUNS = 8
+_RUNS = 2
 # Only this many terms are summed plainly, so a sum's rounding does not grow with the number of rows.
 _ROWS_IN_CHUNK = 128
 # A part should do more work on its entries than on its ledger.
@@ -95,41 +97,71 @@ def _merged(ledger: Floats, other: Floats) -> Floats:
 
 
 @inlined
-def _enter_range(ledger: Floats, column: Any, value: float) -> None:
-    low, high = ledger[_LOW, column], ledger[_HIGH, column]
-    ledger[_LOW, column] = value if value < low else low
-    ledger[_HIGH, column] = value if value > high else high
-
-
-@inlined
-def _enter_sums(ledger: Floats, column: Any, value: float, weight: float, frame: Floats, at: Any) -> None:
-    present = value == value
-    shifted = value * frame[1, at] - frame[0, at]
-    shifted = shifted if present else 0.0
-    ledger[_WEIGHT, column] += weight if present else 0.0
-    ledger[_FIRST, column] += weight * shifted
-    ledger[_SECOND, column] += weight * shifted * shifted
+def _enter(ledger: Floats, slot: Any, values: Few, weights: Few, frame: Floats | None, column: Any) -> None:
+    """Enter a few values of one column, in one trip to its slot in the ledger."""
+    low, high = ledger[_LOW, slot], ledger[_HIGH, slot]
+    for value in values:
+        low = value if value < low else low
+        high = value if value > high else high
+    ledger[_LOW, slot], ledger[_HIGH, slot] = low, high
+    if frame is None:
+        return
+    shift, factor = frame[0, column], frame[1, column]
+    total, first, second = -0.0, -0.0, -0.0  # Unlike adding to 0.0, adding to these compiles to nothing.
+    for at in range(len(values)):
+        present = values[at] == values[at]
+        shifted = values[at] * factor - shift if present else 0.0
+        total += weights[at] if present else 0.0
+        first += weights[at] * shifted
+        second += weights[at] * shifted * shifted
+    ledger[_WEIGHT, slot] += total
+    ledger[_FIRST, slot] += first
+    ledger[_SECOND, slot] += second
 
 
 @compiled
 def _sweep_rows(
     x: Array, weights: Floats | None, frame: Floats | None, top: int, bottom: int, lanes: int, ledger: Floats
 ) -> None:
+    """Read the four quarters of the rows side by side, since memory serves several runs faster than one."""
+    quarter = (bottom - top) // 4
     # A ledger of its own, with a fixed shape, is what lets the compiler vectorise across columns.
     chunk = np.zeros((_SECOND + 1, _LANES))
     for left in range(0, x.shape[1], lanes):
         width = min(lanes, x.shape[1] - left)
         chunk[_LOW, :width], chunk[_HIGH, :width], chunk[_WEIGHT:, :width] = np.inf, -np.inf, 0.0
-        for first in range(top, bottom, _ROWS_IN_CHUNK):
-            for row in range(first, min(first + _ROWS_IN_CHUNK, bottom)):
-                weight = 1.0 if weights is None else weights[row]
-                for lane in range(width):
-                    column = np.uintp(left + lane)
-                    value = np.float64(x[row, column])
-                    _enter_range(chunk, lane, value)
-                    if frame is not None:
-                        _enter_sums(chunk, lane, value, weight, frame, column)
-            _carry(chunk, ledger, left, width)
+        for step in range(quarter):
+            row = top + step
+            rows = (row, row + quarter, row + 2 * quarter, row + 3 * quarter)
+            four = _four_weights(weights, rows)
+            for lane in range(width):
+                column = np.uintp(left + lane)
+                _enter(chunk, lane, _four_values(x, rows, column), four, frame, column)
+            if (step + 1) % (_ROWS_IN_CHUNK // 4) == 0:
+                _carry(chunk, ledger, left, width)
+        for row in range(top + 4 * quarter, bottom):
+            one = (1.0 if weights is None else weights[row],)
+            for lane in range(width):
+                _enter(chunk, lane, (np.float64(x[row, left + lane]),), one, frame, left + lane)
+        _carry(chunk, ledger, left, width)
+
+
+@inlined
+def _four_values(x: Array, rows: tuple[int, ...], column: Any) -> Few:
+    a, b, c, d = rows
+    return (
+        np.float64(x[a, column]),
+        np.float64(x[b, column]),
+        np.float64(x[c, column]),
+        np.float64(x[d, column]),
+    )
+
+
+@inlined
+def _four_weights(weights: Floats | None, rows: tuple[int, ...]) -> Few:
+    if weights is None:
+        return 1.0, 1.0, 1.0, 1.0
+    return weights[rows[0]], weights[rows[1]], weights[rows[2]], weights[rows[3]]
 
 
 @inlined
@@ -166,13 +198,11 @@ def _sweep_entries(
                 ledger[_STORED_COARSE, column] += split[0, row]
                 ledger[_STORED_FINE, column] += split[1, row]
             ledger[_STORED, column] += 1.0
-            _enter_range(ledger, column, value)
-            _enter_sums(ledger, column, value, weight, frame, column)
+            _enter(ledger, column, (value,), (weight,), frame, column)
 
 
 @compiled
 def _enter_zeros(weights: Floats, frame: Floats, ledger: Floats) -> None:
     for column, weight in enumerate(weights):
         if weight > 0:
-            _enter_range(ledger, column, 0.0)
-            _enter_sums(ledger, column, 0.0, weight, frame, column)
+            _enter(ledger, column, (0.0,), (weight,), frame, column)
