@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from plumbfit import InputError, LinearRegressor
 from plumbfit.rows import Rows
 from plumbfit.rows.arrays import ROUNDOFF
-from plumbfit.summary import CrossProducts, Factor, Moments, Sample
+from plumbfit.summary import CrossProducts, Factor, Moments, Sample, centring
 
 
 def covariance(summary):
@@ -91,3 +91,20 @@ def test_a_value_that_is_not_finite_is_refused_by_name(value, word, row):
     x[row, 1] = value
     with pytest.raises(InputError, match=f"'b' contains {word}"):
         Sample(Rows.of(x, x[:, 0], None, ["a", "b"])).summary(CrossProducts)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_compiled_loop_agrees_with_numpy(monkeypatch, dtype, weighted):
+    rng = np.random.default_rng(3)
+    x, y = correlated(rng, 20_000, 9)
+    x = x.astype(dtype)
+    rows = Rows.of(x, y, rng.random(20_000) if weighted else None, "abcdefghi").select(np.flatnonzero(y > 4))
+    plain = Sample(rows).summary(CrossProducts)
+    monkeypatch.setattr(centring, "_WORTH_COMPILING", 0)
+    compiled = Sample(rows).summary(CrossProducts)
+    for name in ("low", "high", "mean", "second"):
+        np.testing.assert_allclose(getattr(compiled, name), getattr(plain, name), rtol=1e-12)
+    x[rows.index[1], 2] = np.nan
+    with pytest.raises(InputError, match="'c' contains NaN"):
+        Sample(rows).summary(CrossProducts)

@@ -1,6 +1,6 @@
 """Loops that numpy would need several trips through memory for, and the threads that run them.
 
-Importing numba takes a while, so nothing that a linear model needs may import this module.
+Importing numba takes a while, so nothing that a small least-squares fit needs may import this module.
 The loops index with `np.uintp`, since numba tests each signed index for counting from the end.
 """
 

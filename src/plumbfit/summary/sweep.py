@@ -1,6 +1,6 @@
 """The pass over the rows that makes a summary of the features and, as its last column, the target."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -9,12 +9,10 @@ from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats, Rows, merge_pairwise
 from plumbfit.rows.arrays import is_extreme
-from plumbfit.rows.columnwise import Shift, reduce_columns
+from plumbfit.summary.centring import centred_blocks
 from plumbfit.summary.moments import CrossProducts, Factor, Moments, triangle, unit_of
 
 Kind = TypeVar("Kind", bound=Moments)
-Shifted = Iterable[tuple[Floats, Floats]]
-"""Blocks measured from an origin, times the root of each row's weight: the features, and the rows (y, 1)."""
 
 _ROWS_FOR_ORIGIN = 31
 # Moments about the origin are `1 + offset^2 / variance` times the centred ones, and so is their rounding.
@@ -58,27 +56,11 @@ def _refuse_nonfinite(magnitude: Floats, rows: Rows) -> None:
 
 
 def _sweep(kind: type[Kind], rows: Rows, origin: Floats, divisor: Floats | None) -> Kind:
-    weight = float(len(rows) if rows.weights is None else rows.pick(rows.weights).sum())
+    weights = None if rows.weights is None else rows.pick(rows.weights)
+    weight = float(len(rows) if weights is None else weights.sum())
+    roots = None if weights is None else np.sqrt(weights / weight)
     low, high = origin.copy(), origin.copy()
-    start = origin if divisor is None else origin / divisor
-
-    def shifted() -> Iterator[tuple[Floats, Floats]]:
-        shift = Shift(start[:-1])
-        for x, y, weights in rows.blocks():
-            np.minimum(low[:-1], reduce_columns(np.minimum, x), out=low[:-1])
-            np.maximum(high[:-1], reduce_columns(np.maximum, x), out=high[:-1])
-            low[-1], high[-1] = y.min(initial=low[-1]), y.max(initial=high[-1])
-            if divisor is not None:
-                x, y = x / divisor[:-1], y / divisor[-1]
-            x, edge = shift(x), np.ones((2, len(y)))
-            np.subtract(y, start[-1], out=edge[0])
-            if weights is not None:
-                root = np.sqrt(weights / weight)
-                x *= root[:, None]
-                edge *= root
-            yield x, edge
-
-    offset, second = _ACCUMULATORS[kind](shifted())
+    offset, second = _ACCUMULATORS[kind](centred_blocks(rows, roots, origin, divisor, low, high))
     unit = unit_of(low, high)
     ratio = (1.0 if divisor is None else divisor) / unit
     # Summing a block costs a rounding a row. It reaches a covariance directly and through both means.
@@ -87,40 +69,31 @@ def _sweep(kind: type[Kind], rows: Rows, origin: Floats, divisor: Floats | None)
     return kind(len(rows), weight, low, high, unit, origin, offset * ratio, second, roundings)
 
 
-def _variances(blocks: Shifted) -> tuple[Floats, Floats]:
-    sums, squares = 0.0, 0.0
-    for x, edge in blocks:
-        sums += np.append(edge[1].dot(x), edge.dot(edge[1]))
-        squares += np.append(np.einsum("ij,ij->j", x, x), edge[0].dot(edge[0]))
-    totals = np.asarray(sums)
-    offset = totals[:-1] / totals[-1]
-    return offset, squares / totals[-1] - offset * offset
+def _variances(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
+    totals = sum(np.array([block[:, -1].dot(block), np.einsum("ij,ij->j", block, block)]) for block in blocks)
+    offset, squares = np.asarray(totals)[:, :-1] / np.asarray(totals)[0, -1]
+    return offset, squares - offset * offset
 
 
-def _covariance(blocks: Shifted) -> tuple[Floats, Floats]:
-    products = None
-    for x, edge in blocks:
-        if products is None:
-            products = np.zeros((x.shape[1] + 2, x.shape[1] + 2))
-        products[:-2, :-2] += x.T.dot(x)
-        products[-2:, :-2] += edge.dot(x)
-        products[-2:, -2:] += edge @ edge.T
-    assert products is not None
-    products[:-2, -2:] = products[-2:, :-2].T
+def _covariance(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
+    first = next(blocks)
+    products = first.T.dot(first)
+    for block in blocks:
+        products += block.T.dot(block)
     products /= products[-1, -1]
     offset = products[-1, :-1]
     return offset, products[:-1, :-1] - offset[:, None] * offset
 
 
-def _factor(blocks: Shifted) -> tuple[Floats, Floats]:
+def _factor(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
     # With the ones first, the first row of R holds the means and the rest is the factor of the centred rows.
-    factors = (triangle(np.column_stack([edge[1], x, edge[0]])) for x, edge in blocks)
+    factors = (triangle(np.roll(block, 1, axis=1)) for block in blocks)
     factor = merge_pairwise(lambda a, b: triangle(np.vstack([a, b])), factors)
     factor /= factor[0, 0]
     return factor[0, 1:], factor[1:, 1:]
 
 
-_ACCUMULATORS: dict[type[Moments], Callable[[Shifted], tuple[Floats, Floats]]] = {
+_ACCUMULATORS: dict[type[Moments], Callable[[Iterator[Floats]], tuple[Floats, Floats]]] = {
     Moments: _variances,
     CrossProducts: _covariance,
     Factor: _factor,
