@@ -75,14 +75,14 @@ def weighted_rows(x: Any, sample_weight: Any) -> tuple[Any, Floats | None]:
     """The rows that count, and their weights: a row of weight 0 is as good as absent."""
     if sample_weight is None:
         return x, None
-    weights = _as_weights(sample_weight, x.shape[0])
+    weights = as_weights(sample_weight, x.shape[0])
     if weights.all():
         return x, weights
     kept = np.flatnonzero(weights)
     return x[kept], weights[kept]
 
 
-def _as_weights(sample_weight: Any, count: int) -> Floats:
+def as_weights(sample_weight: Any, count: int) -> Floats:
     if isinstance(sample_weight, Number):
         sample_weight = np.full(count, sample_weight)
     weights: Floats = check_array(

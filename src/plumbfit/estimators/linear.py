@@ -9,8 +9,7 @@ from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted
 
-from plumbfit.estimators.scalers.inputs import _as_weights as as_weights
-from plumbfit.estimators.scalers.inputs import as_matrix, check_columns
+from plumbfit.estimators.inputs import as_matrix, as_weights, check_names, check_width
 from plumbfit.findings import InputError
 from plumbfit.rows import Floats, Rows
 from plumbfit.solvers.settings import Settings, is_count, require
@@ -65,9 +64,14 @@ class LinearModel(BaseEstimator):
             **own,
         )
 
-    def _rows(self, X: Any, y: Floats, sample_weight: Any) -> Rows:
+    def _matrix(self, X: Any, *, reset: bool) -> Any:
+        check_names(self, X, reset=reset)
         x = as_matrix(self, X, ("csr",))
-        check_columns(self, X, reset=True)
+        check_width(self, x.shape[1], reset=reset)
+        return x
+
+    def _rows(self, X: Any, y: Floats, sample_weight: Any) -> Rows:
+        x = self._matrix(X, reset=True)
         if len(y) != x.shape[0]:
             raise InputError(
                 f"Found input variables with inconsistent numbers of samples: {[x.shape[0], len(y)]}"
@@ -103,7 +107,7 @@ class LinearModel(BaseEstimator):
             if groups is not None:
                 raise InputError("groups needs a splitter that uses it, such as cv=GroupKFold(5).")
             refuse_too_many(min(self.cv, len(rows)))
-            return k_folds(rows, int(self.cv), seed)
+            return k_folds(rows, int(self.cv), seed, stratified=is_classifier(self))
         splitter = check_cv(self.cv, rows.y, classifier=is_classifier(self))
         numbers = np.arange(len(rows.y))
         splits = [(numbers[train], numbers[test]) for train, test in splitter.split(rows.x, rows.y, groups)]
@@ -112,9 +116,7 @@ class LinearModel(BaseEstimator):
     def _decision(self, X: Any) -> Floats:
         if not hasattr(self, "coef_"):
             check_is_fitted(self)
-        X = self._in_training_order(X)
-        x = as_matrix(self, X, ("csr",))
-        check_columns(self, X, reset=False)
+        x = self._matrix(self._in_training_order(X), reset=False)
         with np.errstate(invalid="ignore"):
             values = self._predictor.predict(Rows.of(x, np.empty(x.shape[0]), None, ()))
         if not np.isfinite(values).all():

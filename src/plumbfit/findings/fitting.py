@@ -81,7 +81,9 @@ def diverged_in_folds(count: int) -> Finding:
 
 
 def out_of_updates(done: int, more: float, distance: float, *, well_scaled: bool) -> Finding:
-    message = f"Gradient descent used all {counted(done, 'update')}, and its relative error is still {distance:.2g}."
+    message = (
+        f"Gradient descent used all {counted(done, 'update')}, and is off by {distance:.2g} of the answer."
+    )
     if math.isfinite(more):
         remedy = f"It needs about {_roughly(more)} more updates. Raise max_iter, or use the exact solver."
     else:

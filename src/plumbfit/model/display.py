@@ -32,7 +32,8 @@ def _heading(model: Model) -> RenderableType:
     settings = model.settings
     method = "least squares"
     if model.alpha is not None:
-        method = f"{settings.penalty} with alpha {number(model.alpha, 4)}{_ALPHA_RULES.get(str(settings.alpha), '')}"
+        rule = _ALPHA_RULES.get(str(settings.alpha), "")
+        method = f"{settings.penalty} with alpha {number(model.alpha, 4)}{rule}"
     size = f"{counted(len(model.features), 'feature')} and {counted(model.rows, 'row')}"
     title = f"{model.target} from {size}: {method}, {_SOLVER_NAMES[model.solver]}"
     return Group(text(model.source, "dim"), text(title, "bold"))

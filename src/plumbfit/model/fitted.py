@@ -129,7 +129,7 @@ class Model:
         return table
 
     def predict(self, data: object, **reading: Any) -> Floats:
-        """A prediction for each row of a file or frame, in the target's units. Columns are matched by name."""
+        """A prediction for each row of a file or frame, in the target's units. Columns match by name."""
         if self.diverged:
             raise InputError("This fit diverged, so it cannot predict. Its findings give the remedy.")
         table = data if isinstance(data, Table) else self.read(data, **reading)

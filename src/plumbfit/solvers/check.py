@@ -16,7 +16,7 @@ from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.curvature import Curvature
 from plumbfit.solvers.residuals import Residuals, measure, starts_precise
-from plumbfit.solvers.solution import VERIFIED_WITHIN
+from plumbfit.solvers.solution import VERIFIED_WITHIN, Check
 from plumbfit.solvers.twofold import two_product
 
 # Coefficients that cannot be told from 0, and are this far under the target's spread, are 0. No relative
@@ -107,6 +107,11 @@ class Enclosure:
             intercept += np.concatenate([*two_product(-origin, residuals.slopes), origin * step]).tolist()
         predictor = problem.frame_predictor(slopes, _sum(level, problem.target_spread))
         return predictor, _sum(intercept, problem.target_spread) * problem.target_unit
+
+    def check(self, predictor: Predictor) -> Check:
+        return Check(
+            self.error_bound(predictor), "coefficients" if self.curvature.unique else "fitted values"
+        )
 
     def error_bound(self, predictor: Predictor) -> float:
         problem, residuals = self.curvature.problem, self.residuals

@@ -1,6 +1,6 @@
 """Full-batch gradient descent from zeros. Each step comes from the summary, so none costs a pass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -12,7 +12,7 @@ from plumbfit.solvers.check import check
 from plumbfit.solvers.landscape import Landscape
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import redundancy_findings
-from plumbfit.solvers.solution import VERIFIED_WITHIN, Check, Descent, Solution
+from plumbfit.solvers.solution import VERIFIED_WITHIN, Descent, Solution
 
 NAME = "gd"
 DEFAULT_MAX_ITER = 100_000
@@ -52,9 +52,17 @@ def solve(problem: Problem, alpha: float) -> Solution:
     descent = Descent(
         run.rate, spectrum.critical_learning_rate, spectrum.condition_number, landscape.distance(run.theta)
     )
-    intercept, cost = float(predictor.intercept), float(history[-1])
     return Solution(
-        NAME, predictor, intercept, cost, Check(bound), len(history) - 1, findings, history, descent
+        solver=NAME,
+        predictor=predictor,
+        intercept=float(predictor.intercept),
+        cost=float(history[-1]),
+        check=replace(enclosure.check(predictor), error_bound=bound),
+        iterations=len(history) - 1,
+        findings=findings,
+        cost_history=history,
+        descent=descent,
+        residual_spread=enclosure.residuals.mean_square**0.5 * problem.target_unit,
     )
 
 

@@ -13,7 +13,7 @@ from plumbfit.solvers.curvature import factorise
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import redundancy_findings
 from plumbfit.solvers.residuals import starts_precise
-from plumbfit.solvers.solution import VERIFIED_WITHIN, Check, Solution
+from plumbfit.solvers.solution import VERIFIED_WITHIN, Solution
 
 NAME = "exact"
 _MOST_PASSES = 12
@@ -26,7 +26,7 @@ def estimate(problem: Problem, alpha: float) -> Predictor:
     return problem.predictor(factorise(problem, problem.ridge(alpha)).minimiser)
 
 
-def path(problem: Problem, alphas: Floats) -> Predictor:
+def path(problem: Problem, alphas: Floats) -> list[Predictor]:
     """The answers for many alphas, from one eigendecomposition wherever that is accurate."""
     betas = np.zeros((len(alphas), len(problem.active)))
     stretch, easy = problem.stretch, np.zeros(len(alphas), dtype=bool)
@@ -37,7 +37,7 @@ def path(problem: Problem, alphas: Floats) -> Predictor:
         betas[easy] = (along / (values + alphas[easy, None])).dot(vectors.T) / stretch
     for position in np.flatnonzero(~easy):
         betas[position] = factorise(problem, problem.ridge(alphas[position])).minimiser
-    return problem.predictor(betas)
+    return [problem.predictor(betas)]
 
 
 def solve(problem: Problem, alpha: float) -> Solution:
@@ -48,7 +48,7 @@ def solve(problem: Problem, alpha: float) -> Solution:
     while True:
         enclosure = enclose(curvature, predictor, precise=precise)
         predictor, intercept = enclosure.best()
-        check, passes = Check(enclosure.error_bound(predictor)), passes + 1
+        check, passes = enclosure.check(predictor), passes + 1
         done = _settled(enclosure, last_step) if precise else check.error_bound <= VERIFIED_WITHIN / 2
         if done or passes == _MOST_PASSES:
             break
@@ -57,7 +57,8 @@ def solve(problem: Problem, alpha: float) -> Solution:
     if not check.verified:
         findings += (fitting.unverified(check.error_bound),)
     cost = float(problem.cost(enclosure.residuals.mean_square))
-    return Solution(NAME, predictor, intercept, cost, check, passes, findings)
+    spread = enclosure.residuals.mean_square**0.5 * problem.target_unit
+    return Solution(NAME, predictor, intercept, cost, check, passes, findings, residual_spread=spread)
 
 
 def _settled(enclosure: Enclosure, last_step: float) -> bool:

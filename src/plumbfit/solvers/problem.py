@@ -44,6 +44,8 @@ class Problem:
         self.origin = np.where(far & settings.intercept, mean, 0.0)
         extent = np.maximum(moments.high - self.origin, self.origin - moments.low)
         self.reach = power_of_two(np.maximum(extent, ROUNDOFF * np.abs(self.origin)))
+        if settings.classes:  # Log odds have no unit.
+            self.origin[-1], self.reach[-1] = 0.0, 1.0
         self._to_frame = moments.unit / self.reach
         self.frame_mean = moments.mean_from(self.origin) * self._to_frame
         frame_std = np.sqrt(moments.variance) * self._to_frame
@@ -74,8 +76,24 @@ class Problem:
         return self.scaling.scale[self.active] / self.reach[self.active] / self.spread
 
     def ridge(self, alpha: float) -> Floats:
-        """The ridge penalty is `norm(ridge * beta)^2 / 2`."""
-        return self.stretch * alpha**0.5 if alpha else np.zeros(len(self.active))
+        """The penalty's smooth part is `norm(ridge * beta)^2 / 2`."""
+        strength = alpha * (1 - self.settings.l1_share)
+        return self.stretch * strength**0.5 if strength else np.zeros(len(self.active))
+
+    def thresholds(self, alpha: float) -> Floats:
+        """The rest of the penalty is `thresholds @ abs(beta)`."""
+        strength = alpha * self.settings.l1_share / self.target_unit
+        return self.stretch * strength if strength else np.zeros(len(self.active))
+
+    def standardised(self, x: Floats) -> Floats:
+        """The standard columns of a block of rows."""
+        framed = (x - self.origin[:-1])[:, self.active] / self.reach[self.active]
+        return np.asarray(framed / self.spread - self.mean)
+
+    def leverage(self, x: Floats, shares: Floats, whitener: Floats) -> tuple[Floats, Floats]:
+        """The rows whitened, and for each, 1 minus its pull on its own fitted value."""
+        whitened = self.standardised(x).dot(whitener)
+        return whitened, 1 - shares * (self.settings.intercept + np.einsum("ij,ij->i", whitened, whitened))
 
     @cached_property
     def products(self) -> Floats:

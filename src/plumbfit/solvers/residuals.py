@@ -11,7 +11,6 @@ import numpy as np
 
 from plumbfit.rows import Block, Floats, Rows
 from plumbfit.rows.arrays import ROUNDOFF, is_extreme, power_of_two
-from plumbfit.rows.columnwise import Shift
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.twofold import Pair, SlicedMatrix, add_pairs, two_product, two_sum
@@ -96,16 +95,17 @@ def _plain_sums(
     per_unit[problem.active] = slopes / reach[problem.active]
 
     def work(part: Rows) -> _Sums:
-        shift = Shift(origin[:-1]) if origin[:-1].any() else np.asarray
-        products, total, squares = np.zeros(problem.width), 0.0, 0.0
-        for x, y, weights in part.blocks():
-            x = shift(x)
-            residuals = x.dot(per_unit)
-            residuals += level - (y - origin[-1]) / target_unit
-            weighted = residuals * ((1.0 if weights is None else weights) / weight_unit)
-            products += weighted.dot(x)
-            total += weighted.sum()
-            squares += weighted.dot(residuals)
+        # Whatever can be is done once a part: each numpy call hands the interpreter to the other threads.
+        residuals = level - (part.pick(part.y) - origin[-1]) / target_unit
+        weights = None if part.weights is None else part.pick(part.weights) / weight_unit
+        products, moved = np.zeros(problem.width), origin[:-1].any()
+        for start, (x, _, _) in zip(range(0, len(part), part.block_size), part.blocks(), strict=True):
+            here, x = slice(start, start + len(x)), x - origin[:-1] if moved else x
+            residuals[here] += x.dot(per_unit)
+            products += (residuals[here] if weights is None else residuals[here] * weights[here]).dot(x)
+        products /= weight_unit if weights is None else 1.0
+        weighted = residuals * (1 / weight_unit if weights is None else weights)
+        total, squares = weighted.sum(), weighted.dot(residuals)
         return _Sums((np.append(products / reach[:-1], total), np.zeros(problem.width + 1)), squares)
 
     return work

@@ -9,7 +9,7 @@ from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted, suggestion
 from plumbfit.scaling import SCALERS
 
-PENALTIES = ("none", "ridge")
+PENALTIES = ("none", "ridge", "lasso", "elasticnet")
 SOLVERS = ("auto", "exact", "gd")
 TUNING_RULES = ("cv", "1se")
 
@@ -29,6 +29,8 @@ class Settings:
     learning_rate: float | str = "auto"
     max_iter: int | None = None
     tol: float | None = None
+    classes: int = 0
+    """How many classes the target has, numbered from 0; or 0 for regression."""
 
     def __post_init__(self) -> None:
         require_choice("penalty", self.penalty, PENALTIES)
@@ -45,6 +47,21 @@ class Settings:
         require("learning_rate", rate, rate == "auto" or (_at_least_zero(rate) and rate != 0), "above 0")
         require("max_iter", self.max_iter, self.max_iter is None or is_count(self.max_iter, 1), "1 or more")
         require("tol", self.tol, self.tol is None or _at_least_zero(self.tol), "0 or more")
+        if self.descends and self.l1_share:
+            raise InputError(
+                f"Gradient descent cannot take the {self.penalty} penalty, which has no gradient at 0. "
+                "Leave the solver and the learning rate to plumbfit, or use ridge."
+            )
+
+    @property
+    def l1_share(self) -> float:
+        """The lasso's share of the penalty."""
+        return {"lasso": 1.0, "elasticnet": float(self.l1_ratio)}.get(self.penalty, 0.0)
+
+    @property
+    def equations(self) -> int:
+        """Three or more classes have an equation each. Anything else has one."""
+        return self.classes if self.classes > 2 else 1
 
     @property
     def tuned(self) -> bool:

@@ -1,6 +1,8 @@
 """The result that every solver gives."""
 
+import math
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -20,6 +22,7 @@ class Check:
     """
 
     error_bound: float
+    of: Literal["coefficients", "fitted values"] = "coefficients"
 
     @property
     def verified(self) -> bool:
@@ -54,3 +57,27 @@ class Solution:
     cost_history: Floats = field(default_factory=lambda: np.empty(0))
     """The cost before the first update and after each one, for solvers that descend."""
     descent: Descent | None = None
+    residual_spread: float = math.nan
+    """The root mean squared residual of a regression, which stays finite where the cost overflows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Uncertainty:
+    """How much an unpenalised answer would vary from one sample of rows to the next."""
+
+    std_errors: Floats
+    """One row for each equation: the features, then the intercept. NaN for a constant or redundant column."""
+    degrees_of_freedom: float
+    """Of Student's t; infinite where the normal distribution applies."""
+    band: "Band | None" = None
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """A new row's error has the deviation `hypot(noise / sqrt(weight), norm(z @ root))`, where `z` is
+    `(x - centre) / scale` and then 1."""
+
+    noise: float
+    centre: Floats
+    scale: Floats
+    root: Floats

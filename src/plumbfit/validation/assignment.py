@@ -32,6 +32,28 @@ def shuffled_folds(count: int, folds: int, seed: int) -> Index:
     return shuffles.take(choice, axis=0).ravel()[:count]
 
 
+def stratified_folds(classes: Index, folds: int, seed: int) -> Index:
+    """Folds that share out each class evenly, and all the rows evenly too."""
+    labels, dealt = np.empty(len(classes), dtype=np.intp), 0
+    for label in range(classes.max() + 1):
+        members = np.flatnonzero(classes == label)
+        whole = len(members) // folds * folds
+        labels[members[:whole]] = shuffled_folds(whole, folds, seed + 3 * label)
+        # The rows left over go to the folds that the earlier classes left short.
+        spare = _scramble(np.arange(len(members) - whole), seed + 3 * label).argsort()
+        labels[members[whole:]] = (dealt + spare) % folds
+        dealt += len(spare)
+    return labels
+
+
+def stratified_held_out(classes: Index, share: int, seed: int) -> Flags:
+    """Marks `share` of the rows, and of each class as near to its part of that as whole rows allow."""
+    order = np.lexsort((_scramble(np.arange(len(classes)), seed + 2), classes))
+    marks = np.zeros(len(classes), dtype=bool)
+    marks[order[(2 * np.arange(share) + 1) * len(classes) // (2 * share)]] = True
+    return marks
+
+
 def held_out(count: int, share: int, seed: int) -> Flags:
     """Marks `share` of the rows, chosen at random."""
     keys = _scramble(np.arange(count), seed + 2)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from plumbfit.findings import InputError
 from plumbfit.rows import Index, Rows
 from plumbfit.summary import Sample
-from plumbfit.validation.assignment import shuffled_folds
+from plumbfit.validation.assignment import shuffled_folds, stratified_folds
 
 DEFAULT_FOLDS = 5
 # Up to this many folds, a training set is tuned on the very folds that it is made of.
@@ -108,12 +109,20 @@ class Listed:
         return Split(Sample(training), Sample(held_out), lambda: self._refold(training))
 
 
-def k_folds(rows: Rows, folds: int, seed: int) -> Partition:
+def k_folds(rows: Rows, folds: int, seed: int, *, stratified: bool = False) -> Partition:
     """Shuffled folds of nearly equal size, or one for each row if there are fewer rows than folds."""
     if len(rows) < 2:
         raise InputError("There is only 1 sample to train on, which is too few to choose alpha. Give alpha.")
-    labels = np.arange(len(rows)) if folds >= len(rows) else shuffled_folds(len(rows), folds, seed)
-    return Partition.by_label(rows, labels, lambda fewer: k_folds(fewer, DEFAULT_FOLDS, seed))
+    if folds >= len(rows):
+        # Sorting by class spreads each one over the bundles, which become the inner folds.
+        labels = rows.pick(rows.y).argsort(kind="stable").argsort() if stratified else np.arange(len(rows))
+    elif stratified:
+        labels = stratified_folds(rows.pick(rows.y).astype(np.intp), folds, seed)
+    else:
+        labels = shuffled_folds(len(rows), folds, seed)
+    return Partition.by_label(
+        rows, labels, partial(k_folds, folds=DEFAULT_FOLDS, seed=seed, stratified=stratified)
+    )
 
 
 def given_folds(rows: Rows, splits: Sequence[tuple[Index, Index]], seed: int) -> Folds:
@@ -128,9 +137,7 @@ def given_folds(rows: Rows, splits: Sequence[tuple[Index, Index]], seed: int) ->
     def covers_once(parts: Sequence[Index]) -> bool:
         return np.array_equal(np.bincount(np.concatenate(parts), minlength=total), counts)
 
-    def refold(fewer: Rows) -> Folds:
-        return k_folds(fewer, DEFAULT_FOLDS, seed)
-
+    refold = partial(k_folds, folds=DEFAULT_FOLDS, seed=seed)
     if covers_once([test for _, test in kept]) and all(map(covers_once, kept)):
         return Partition([Sample(rows.select(np.sort(test))) for _, test in kept], refold)
     return Listed(rows, kept, refold)

@@ -74,15 +74,13 @@ def has_leave_one_out_formula(settings: Settings) -> bool:
 def leave_one_out(training: Training) -> HeldOut:
     """Leaving a row out divides its residual by `1 - leverage`, so one pass does the work of all refits."""
     problem, predictor = training.problem, training.solution.predictor
-    rows, active, total = problem.sample.rows, problem.active, problem.moments.weight
+    rows, total = problem.sample.rows, problem.moments.weight
     whitener = factorise(problem, problem.ridge(0.0)).whitener
     mean = problem.moments.mean[-1]
 
     def left_out(block: Block) -> Floats:
         shares = (np.ones(len(block.y)) if block.weights is None else block.weights) / total
-        framed = (block.x - problem.origin[:-1])[:, active] / problem.reach[active]
-        whitened = (framed / problem.spread - problem.mean).dot(whitener)
-        room = 1 - shares * (problem.settings.intercept + np.einsum("ij,ij->i", whitened, whitened))
+        _, room = problem.leverage(block.x, shares, whitener)
         gaps = np.column_stack([predictor(block.x) - block.y, mean - block.y])
         rooms = np.column_stack([room, 1 - shares])
         return np.asarray(block.y[:, None] + gaps / np.where(rooms > _LEAST_ROOM, rooms, np.nan))

@@ -58,7 +58,7 @@ def _column_findings(problem: Problem, alpha: float) -> list[Finding]:
         if spreads.max() / _UNSCALED_RATIO >= spreads.min():
             widest, narrowest = (names[problem.active[j]] for j in (spreads.argmax(), spreads.argmin()))
             findings.append(fitting.unscaled(widest, narrowest, float(spreads.max()) / float(spreads.min())))
-    if constant[-1] and settings.intercept:
+    if constant[-1] and settings.intercept and not settings.classes:
         findings.append(fitting.constant_target())
     if len(problem.active) < problem.width:
         columns = [names[j] for j in np.flatnonzero(constant[:-1]).tolist()]

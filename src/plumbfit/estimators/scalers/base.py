@@ -7,7 +7,7 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from plumbfit.estimators.scalers.inputs import (
+from plumbfit.estimators.inputs import (
     Formats,
     as_matrix,
     check_names,

@@ -5,8 +5,8 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import issparse
 
+from plumbfit.estimators.inputs import widened
 from plumbfit.estimators.scalers.base import Scaler
-from plumbfit.estimators.scalers.inputs import widened
 from plumbfit.findings import InputError
 from plumbfit.rows import Floats
 from plumbfit.scaling import Scaling

@@ -4,9 +4,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from plumbfit.estimators.inputs import widened
 from plumbfit.estimators.scalers.base import Scaler
 from plumbfit.estimators.scalers.callbacks import FitCallbacks
-from plumbfit.estimators.scalers.inputs import widened
 from plumbfit.rows import Floats
 from plumbfit.scaling.affine import Affine, Safeguards
 from plumbfit.scaling.apply import reaches_inf, refuse_inf

@@ -1,0 +1,26 @@
+"""From a classifier's scores to probabilities and losses.
+
+Scores run along the last axis. Two classes have one: the log odds of the second. More have one each.
+"""
+
+import numpy as np
+
+from plumbfit.rows import Floats
+
+
+def log_probabilities(scores: Floats) -> Floats:
+    """One for each class, along the last axis."""
+    if scores.shape[-1] == 1:
+        shared = np.log1p(np.exp(-np.abs(scores)))
+        return np.concatenate([np.minimum(-scores, 0.0) - shared, np.minimum(scores, 0.0) - shared], axis=-1)
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)))
+
+
+def probabilities(scores: Floats) -> Floats:
+    return np.exp(log_probabilities(scores))
+
+
+def log_losses(scores: Floats, y: Floats) -> Floats:
+    """Minus the log probability of each row's class, whose number `y` holds. Rows run along the first axis."""
+    return np.asarray(-log_probabilities(scores)[np.arange(len(y)), ..., y.astype(np.intp)])
