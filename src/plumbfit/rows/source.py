@@ -18,6 +18,10 @@ _CELLS_IN_BLOCK = 2**17
 _FEWEST_ROWS_IN_BLOCK = 512
 _MOST_ROWS_IN_BLOCK = 8192
 _BLOCKS_IN_PART = 16
+# Past this a table is too wide for cross-products, which are what needs many rows in a block.
+_MOST_CELLS_IN_BLOCK = 2**23
+# Each part of a pass costs a few vectors as long as a row, which sparse rows take this many to repay.
+_COLUMNS_PER_SPARSE_ROW = 8
 
 
 class Matrix(Protocol):
@@ -67,9 +71,22 @@ class Rows:
         return np.arange(rows.start, rows.stop, rows.step) if isinstance(rows, range) else rows
 
     @property
+    def is_sparse(self) -> bool:
+        """Whether `x` is one of scipy's CSR or CSC matrices."""
+        return hasattr(self.x, "indptr")
+
+    @property
     def block_size(self) -> int:
-        fitting = 1 << (_CELLS_IN_BLOCK // (self.width + 1) | 1).bit_length() - 1
-        return min(max(fitting, _FEWEST_ROWS_IN_BLOCK), _MOST_ROWS_IN_BLOCK)
+        """How many rows are read, and filled in if they are sparse, at a time."""
+        cached, most = (_rows_within(cells, self.width) for cells in (_CELLS_IN_BLOCK, _MOST_CELLS_IN_BLOCK))
+        return min(max(cached, _FEWEST_ROWS_IN_BLOCK), _MOST_ROWS_IN_BLOCK, most)
+
+    @property
+    def part_size(self) -> int:
+        size = self.block_size * _BLOCKS_IN_PART
+        return (
+            max(size, _MOST_ROWS_IN_BLOCK, self.width // _COLUMNS_PER_SPARSE_ROW) if self.is_sparse else size
+        )
 
     def select(self, selection: range | Index) -> Rows:
         """Other rows of the same table."""
@@ -83,13 +100,18 @@ class Rows:
         key = _as_key(self.selection[positions])
         return Block(_read(self.x, key), self.y[key], None if self.weights is None else self.weights[key])
 
+    def gathered(self) -> Any:
+        """The selected rows of `x` in its own type. Only if they are all of it is nothing copied."""
+        everything = isinstance(self.selection, range) and self.selection == range(self.x.shape[0])
+        return self.x if everything else self.x[_as_key(self.selection)]
+
     def blocks(self) -> Iterator[Block]:
         size = self.block_size
         return (self.read(slice(start, start + size)) for start in range(0, len(self), size))
 
-    def parts(self) -> list[Rows]:
+    def parts(self, size: int | None = None) -> list[Rows]:
         """Pieces of work for the runner. They do not depend on the number of cores."""
-        size = self.block_size * _BLOCKS_IN_PART
+        size = size or self.part_size
         if len(self) <= size:
             return [self]
         return [self.select(self.selection[start : start + size]) for start in range(0, len(self), size)]
@@ -102,6 +124,11 @@ class Rows:
         """One pass that gives a result for each row, in order."""
         results = spread_over_cores(lambda part: [work(block) for block in part.blocks()], self.parts())
         return np.concatenate([result for part in results for result in part])
+
+
+def _rows_within(cells: int, width: int) -> int:
+    """A power of two, and at least 1."""
+    return 1 << (cells // (width + 1) | 1).bit_length() - 1
 
 
 def _as_key(rows: range | Index) -> slice | Index:

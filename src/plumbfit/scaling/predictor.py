@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plumbfit.rows import Floats, Rows
+from plumbfit.rows import Floats, Rows, spread_over_cores
+from plumbfit.summary.compressed import framed
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,11 @@ class Predictor:
         return values
 
     def predict(self, rows: Rows) -> Floats:
-        return rows.map(lambda block: self(block.x))
+        if not rows.is_sparse:
+            return rows.map(lambda block: self(block.x))
+        slopes = np.ascontiguousarray(self.slopes)  # Or scipy would copy them for each part.
+        parts = spread_over_cores(lambda part: framed(part.gathered(), self.origin) @ slopes, rows.parts())
+        return np.asarray(np.concatenate(list(parts)) + self.level)
 
     @property
     def intercept(self) -> Floats:

@@ -3,9 +3,10 @@
 Nothing here uses the cross-products that the solvers work from.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from plumbfit.rows.arrays import ROUNDOFF, is_extreme, power_of_two
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.twofold import Pair, SlicedMatrix, add_pairs, two_product, two_sum
+from plumbfit.summary.compressed import canonical, framed
 
 # Up to here the precise pass takes about a millisecond, so there is no reason to try the plain one.
 _ALWAYS_PRECISE_CELLS = 2**16
@@ -75,7 +77,8 @@ def measure(problem: Problem, predictor: Predictor, *, precise: bool) -> Residua
     else:
         # A sum of n terms is within n roundings of the sum of their sizes; Cauchy-Schwarz bounds that.
         rms = problem.frame_rms
-        error = (rows.block_size + 32) * ROUNDOFF * mean_square**0.5 * np.append(rms[:-1], 1.0)
+        terms = min(rows.part_size, len(rows)) if rows.is_sparse else rows.block_size
+        error = (terms + 32) * ROUNDOFF * mean_square**0.5 * np.append(rms[:-1], 1.0)
         row_error = (len(active) + 8) * ROUNDOFF * (np.abs(slopes).dot(rms[active]) + abs(level) + rms[-1])
 
     uncentred = products[active] / problem.spread
@@ -98,17 +101,26 @@ def _plain_sums(
         # Whatever can be is done once a part: each numpy call hands the interpreter to the other threads.
         residuals = level - (part.pick(part.y) - origin[-1]) / target_unit
         weights = None if part.weights is None else part.pick(part.weights) / weight_unit
-        products, moved = np.zeros(problem.width), origin[:-1].any()
-        for start, (x, _, _) in zip(range(0, len(part), part.block_size), part.blocks(), strict=True):
-            here, x = slice(start, start + len(x)), x - origin[:-1] if moved else x
+        products = np.zeros(problem.width)
+        for here, x in _shifted_blocks(part, origin[:-1]):
             residuals[here] += x.dot(per_unit)
-            products += (residuals[here] if weights is None else residuals[here] * weights[here]).dot(x)
+            products += x.T.dot(residuals[here] if weights is None else residuals[here] * weights[here])
         products /= weight_unit if weights is None else 1.0
         weighted = residuals * (1 / weight_unit if weights is None else weights)
         total, squares = weighted.sum(), weighted.dot(residuals)
         return _Sums((np.append(products / reach[:-1], total), np.zeros(problem.width + 1)), squares)
 
     return work
+
+
+def _shifted_blocks(part: Rows, origin: Floats) -> Iterator[tuple[slice, Any]]:
+    """Blocks of `x - origin`, with their places in the part. Sparse rows come at once, and stay sparse."""
+    if part.is_sparse:
+        yield slice(None), framed(canonical(part.gathered()), origin)
+        return
+    moved = origin.any()
+    for start, (x, _, _) in zip(range(0, len(part), part.block_size), part.blocks(), strict=True):
+        yield slice(start, start + len(x)), x - origin if moved else x
 
 
 def _precise_sums(

@@ -4,7 +4,6 @@ A column with no values has weight 0, and the range from inf to -inf that any me
 holds inf shows it in its range. `x` may hold integers, float32 or float64; sums are always float64.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,17 +11,14 @@ from typing import Any
 import numpy as np
 
 from plumbfit.rows import Floats
-from plumbfit.rows.arrays import SMALLEST, is_extreme, power_of_two
+from plumbfit.rows.arrays import SMALLEST, power_of_two
 from plumbfit.summary.compiled import Array
 from plumbfit.summary.compressed import canonical
 from plumbfit.summary.moments import Moments, unit_of
+from plumbfit.summary.settling import roundings_in, settled
 from plumbfit.summary.totals import Totals, dense_totals, sparse_totals
 
 _ROWS_FOR_ORIGIN = 15
-# Moments about the origin are `1 + offset^2 / variance` times the centred ones, and so is their rounding.
-_MOST_GROWTH = 4
-# One sweep finds extreme units and two bring the origin to the float nearest the mean; the rest are spare.
-_MOST_SWEEPS = 6
 
 
 def column_ranges(x: Array) -> tuple[Floats, Floats]:
@@ -42,8 +38,15 @@ def column_moments(x: Any, weights: Floats | None = None) -> Moments:
 
 def _moments(x: Any, weights: Floats | None) -> Moments:
     if isinstance(x, np.ndarray):
-        return _settled(partial(dense_totals, x, weights), _typical_values(x), len(x))
-    return _settled(partial(sparse_totals, canonical(x), weights), np.zeros(x.shape[1]), x.shape[0])
+        totals, start = partial(dense_totals, x, weights), _typical_values(x)
+    else:
+        totals, start = partial(sparse_totals, canonical(x), weights), np.zeros(x.shape[1])
+
+    def sweep(origin: Floats, divisor: Floats | None) -> Moments:
+        factor = np.ones(len(origin)) if divisor is None else 1 / divisor
+        return _centred(totals(np.array([origin * factor, factor])), origin, factor, x.shape[0])
+
+    return settled(sweep, start)
 
 
 def _typical_values(x: Array) -> Floats:
@@ -56,27 +59,10 @@ def _typical_values(x: Array) -> Floats:
     return np.array(median, dtype=np.float64)
 
 
-def _settled(sweep: Callable[[Floats], Totals], origin: Floats, count: int) -> Moments:
-    """Sweep once, and again in the rare case that the units were extreme or the origin poor."""
-    factor, rescaled = np.ones(len(origin)), False
-    with np.errstate(all="ignore"):
-        for _ in range(_MOST_SWEEPS):
-            moments = _centred(sweep(np.array([origin * factor, factor])), origin, factor, count)
-            if not rescaled and is_extreme(np.maximum(-moments.low, moments.high)):
-                factor, rescaled = 1 / moments.unit, True
-            elif (moments.offset**2 > (_MOST_GROWTH - 1) * moments.second).any():
-                origin = moments.mean
-            else:
-                break
-    return moments
-
-
 def _centred(totals: Totals, origin: Floats, factor: Floats, count: int) -> Moments:
     low, high, weight, first, second = totals
     unit = unit_of(low, high)
     divisor, per_unit = np.maximum(weight, SMALLEST), unit * factor
     offset = first / divisor / per_unit
     variance = np.maximum(second / divisor / per_unit / per_unit - offset * offset, 0.0)
-    # At worst a sum costs a rounding a row. It reaches the variance directly and twice through the mean.
-    roundings = 3 * _MOST_GROWTH * (count + 8)
-    return Moments(count, weight, low, high, unit, origin, offset, variance, roundings)
+    return Moments(count, weight, low, high, unit, origin, offset, variance, roundings_in(count))

@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 
 from plumbfit.rows import Flags, Floats
-from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, power_of_two
+from plumbfit.rows.arrays import ROUNDOFF, power_of_two
 
 # One value reached by different short calculations, such as 1000.1 + 0.2 and 1000.3, differs by this much.
 _ROUNDING_NOISE = 8 * ROUNDOFF
@@ -75,7 +75,7 @@ class Moments:
     def merge(self, other: Self) -> Self:
         """The summary of both sets of rows (Chan, Golub and LeVeque's update)."""
         weight = self.weight + other.weight
-        mine, theirs = (part.weight / np.maximum(weight, SMALLEST) for part in (self, other))
+        mine, theirs = (part.weight / np.where(weight > 0, weight, 1.0) for part in (self, other))
         low, high = np.minimum(self.low, other.low), np.maximum(self.high, other.high)
         unit = np.maximum(self.unit, other.unit)
         # Measuring from the heavier side's origin keeps the offset no larger than the spread.

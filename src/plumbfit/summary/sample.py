@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import islice
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from plumbfit.rows import Rows, merge_pairwise, spread_over_cores
-from plumbfit.summary.moments import Moments
+from plumbfit.summary.compressed import along_longer_side
+from plumbfit.summary.moments import CrossProducts, Factor, Moments
 from plumbfit.summary.sweep import summarise
 
 Kind = TypeVar("Kind", bound=Moments)
+
+_WORTH_THREADS = 2**18
+# BLAS multiplies filled-in blocks as quickly as a loop does the entries, once 1 cell in this many is stored.
+_CELLS_PER_ENTRY = 8
+# From here, on a table large enough to repay loading numba, centred blocks no longer stay in the cache.
+_WIDE, _WORTH_COMPILING = 2**10, 2**22
 
 
 class Sample:
@@ -44,6 +51,11 @@ class Sample:
         index = np.concatenate([leaf.rows.index for leaf in self._leaves()])
         return self.table.select(np.sort(index, kind="stable"))
 
+    @cached_property
+    def compressed(self) -> Any:
+        """Sparse rows as one float64 CSR or CSC matrix, which their summary and their solver share."""
+        return along_longer_side(self.rows)
+
     def summary(self, kind: type[Kind]) -> Kind:
         if kind not in self._summaries:
             _summarise_together(kind, [leaf for leaf in self._leaves() if kind not in leaf._summaries])
@@ -62,14 +74,33 @@ class Sample:
 
 def _summarise_together(kind: type[Moments], samples: list[Sample]) -> None:
     """One pass, which reads each row once, for the summaries of all these samples."""
-    parts = [sample.rows.parts() for sample in samples]
-    work = [part for own in parts for part in own]
-    cells = sum(len(part) * part.width for part in work)
+    tasks = [_tasks(kind, sample) for sample in samples]
+    cells = sum(len(sample) * sample.table.width for sample in samples)
     run = spread_over_cores if cells > _WORTH_THREADS else map
-    summaries = run(lambda part: summarise(kind, part), work)
-    for sample, own in zip(samples, parts, strict=True):
+    summaries = run(lambda task: task(), [task for own in tasks for task in own])
+    for sample, own in zip(samples, tasks, strict=True):
         sample._summaries[kind] = merge_pairwise(kind.merge, islice(summaries, len(own)))
     next(summaries, None)  # Running the pass to its end lets go of the threads.
 
 
-_WORTH_THREADS = 2**18
+def _tasks(kind: type[Moments], sample: Sample) -> list[Callable[[], Moments]]:
+    """Pieces of work whose results merge into the sample's summary."""
+    rows, x = sample.rows, sample.rows.x
+    if rows.is_sparse and kind is not Factor and _is_mostly_zeros(rows):
+        from plumbfit.summary.columnwise import cross_products_of, moments_of
+
+        work = cross_products_of if kind is CrossProducts else moments_of
+        return [lambda: work(rows, sample.compressed)]
+    large = isinstance(x, np.ndarray) and x.size >= _WORTH_COMPILING and x.dtype in (np.float64, np.float32)
+    if kind is Moments and large and rows.width >= _WIDE:
+        from plumbfit.summary.columnwise import moments_of
+
+        return [partial(lambda part: moments_of(part, part.gathered()), part) for part in rows.parts()]
+    return [partial(summarise, kind, part) for part in rows.parts()]
+
+
+def _is_mostly_zeros(rows: Rows) -> bool:
+    """Judged on these rows alone, so that no others can change how they are rounded."""
+    x: Any = rows.x
+    entries = rows.pick(np.diff(x.indptr)).sum() if x.format == "csr" else rows.gathered().nnz
+    return bool(entries * _CELLS_PER_ENTRY < len(rows) * rows.width)

@@ -1,41 +1,23 @@
 """The pass over the rows that makes a summary of the features and, as its last column, the target."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from functools import partial
 
 import numpy as np
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats, Rows, merge_pairwise
-from plumbfit.rows.arrays import is_extreme
 from plumbfit.summary.centring import centred_blocks
 from plumbfit.summary.moments import CrossProducts, Factor, Moments, triangle, unit_of
-
-Kind = TypeVar("Kind", bound=Moments)
+from plumbfit.summary.settling import Kind, roundings_in, settled
 
 _ROWS_FOR_ORIGIN = 31
-# Moments about the origin are `1 + offset^2 / variance` times the centred ones, and so is their rounding.
-_MOST_GROWTH = 4
-# One sweep finds extreme units and two bring the origin to the float nearest the mean; the rest are spare.
-_MOST_SWEEPS = 6
 
 
 def summarise(kind: type[Kind], rows: Rows) -> Kind:
-    """Summarise one part. A second sweep is rare: the first has met extreme units or a poor origin."""
-    origin, divisor = _typical_row(rows), None
-    for _ in range(_MOST_SWEEPS):
-        with np.errstate(all="ignore"):
-            summary = _sweep(kind, rows, origin, divisor)
-        magnitude = np.maximum(-summary.low, summary.high)
-        _refuse_nonfinite(magnitude, rows)
-        if divisor is None and is_extreme(magnitude):
-            divisor = summary.unit
-        elif (summary.offset**2 > (_MOST_GROWTH - 1) * summary.variance).any():
-            origin = summary.mean
-        else:
-            break
-    return summary
+    """Summarise one part, a centred block at a time."""
+    return settled(partial(_sweep, kind, rows), _typical_row(rows))
 
 
 def _typical_row(rows: Rows) -> Floats:
@@ -47,7 +29,8 @@ def _typical_row(rows: Rows) -> Floats:
     return median
 
 
-def _refuse_nonfinite(magnitude: Floats, rows: Rows) -> None:
+def refuse_nonfinite(magnitude: Floats, rows: Rows) -> None:
+    """`magnitude` has the largest size in each feature and then in the target."""
     if not np.isfinite(magnitude).all():
         column = int(np.argmin(np.isfinite(magnitude)))
         name = f"Column {quoted(rows.names[column])}" if column < rows.width else "The target"
@@ -61,10 +44,10 @@ def _sweep(kind: type[Kind], rows: Rows, origin: Floats, divisor: Floats | None)
     roots = None if weights is None else np.sqrt(weights / weight)
     low, high = origin.copy(), origin.copy()
     offset, second = _ACCUMULATORS[kind](centred_blocks(rows, roots, origin, divisor, low, high))
+    refuse_nonfinite(np.maximum(-low, high), rows)
     unit = unit_of(low, high)
     ratio = (1.0 if divisor is None else divisor) / unit
-    # Summing a block costs a rounding a row. It reaches a covariance directly and through both means.
-    roundings = 3 * _MOST_GROWTH * (min(len(rows), rows.block_size) + 24)
+    roundings = roundings_in(min(len(rows), rows.block_size))
     second = kind._scaled(second, ratio)
     return kind(len(rows), weight, low, high, unit, origin, offset * ratio, second, roundings)
 

@@ -1,0 +1,48 @@
+"""Summaries of wide or sparse rows, for which centring a block at a time would waste the most work."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from plumbfit.rows import Floats, Rows
+from plumbfit.rows.arrays import is_extreme
+from plumbfit.summary.columns import column_moments
+from plumbfit.summary.compressed import framed
+from plumbfit.summary.lines import Lines
+from plumbfit.summary.moments import CrossProducts, Moments
+from plumbfit.summary.sweep import refuse_nonfinite
+
+_VECTORS = ("low", "high", "unit", "origin", "offset", "second")
+
+
+def moments_of(rows: Rows, x: Any) -> Moments:
+    """`x` holds the selected rows: as a numpy array, or as a canonical CSR or CSC matrix."""
+    y, weights = rows.pick(rows.y), None if rows.weights is None else rows.pick(rows.weights)
+    cells = x if isinstance(x, np.ndarray) else x.data
+    if np.isnan(cells.min(initial=0.0)) or np.isnan(y.min()):  # `column_moments` would skip it.
+        largest = abs(x).max(axis=0)
+        refuse_nonfinite(np.append(largest if x is cells else largest.toarray(), np.abs(y).max()), rows)
+    features, target = column_moments(x, weights), column_moments(y[:, None], weights)
+    vectors: dict[str, Any] = {name: np.append(vars(features)[name], vars(target)[name]) for name in _VECTORS}
+    refuse_nonfinite(np.maximum(-vectors["low"], vectors["high"]), rows)
+    return replace(features, weight=float(len(y) if weights is None else weights.sum()), **vectors)
+
+
+def cross_products_of(rows: Rows, x: Any) -> CrossProducts:
+    """Of a canonical sparse matrix, at a cost of the squares of the rows' numbers of entries."""
+    moments = moments_of(rows, x)
+    origin, unit, offset = moments.origin, moments.unit, moments.offset
+    extreme = is_extreme(np.maximum(-moments.low, moments.high))
+    lines = Lines.of(framed(x.tocsr(), origin[:-1], unit[:-1] if extreme else None))
+    shares = (np.ones(len(rows)) if rows.weights is None else rows.pick(rows.weights)) / moments.weight
+    target = rows.pick(rows.y) / unit[-1] - origin[-1] / unit[-1]
+    ratio: Floats = np.ones(rows.width) if extreme else 1 / unit[:-1]
+
+    second = np.empty((rows.width + 1,) * 2)
+    second[:-1, :-1] = CrossProducts._scaled(lines.outer(shares), ratio)
+    second[-1] = second[:, -1] = np.append(lines.combined(shares * target) * ratio, shares.dot(target**2))
+    second -= offset[:, None] * offset
+    np.fill_diagonal(second, moments.second)
+    vectors = {name: vars(moments)[name] for name in _VECTORS[:-1]}
+    return CrossProducts(moments.count, moments.weight, **vectors, second=second, roundings=moments.roundings)

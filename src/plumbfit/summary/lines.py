@@ -1,0 +1,172 @@
+"""Products with a CSR or CSC matrix, on all cores. A *line* is a row of the one, or a column of the other."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from plumbfit.rows import Floats, merge_pairwise, spread_over_cores
+from plumbfit.summary.compiled import Array, compiled
+
+# A part should outweigh starting a thread, and do more work on its entries than on its own totals.
+_FEWEST_ENTRIES_IN_PART = 2**18
+_ENTRIES_PER_TOTAL = 8
+
+Arrays = tuple[Floats, Array, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """The lines `a_i` of a float64 matrix whose indices are sorted, with no cell stored twice.
+
+    With `careful`, a sum of any length is within 3 roundings of the sum of its terms' sizes (Kahan), before
+    the parts' sums are merged pairwise. With `squared`, each entry counts as its square.
+    """
+
+    arrays: Arrays
+    length: int
+
+    @classmethod
+    def of(cls, x: Any) -> Lines:
+        arrays = tuple(np.require(array, requirements="CW") for array in (x.data, x.indices, x.indptr))
+        return cls((arrays[0], arrays[1], arrays[2]), x.shape[x.format == "csr"])
+
+    def __len__(self) -> int:
+        return len(self.arrays[2]) - 1
+
+    @cached_property
+    def longest(self) -> int:
+        """The most entries that a line stores."""
+        return int(np.diff(self.arrays[2]).max(initial=0))
+
+    def dots(self, vector: Floats, *, careful: bool = False, squared: bool = False) -> Floats:
+        """Each `a_i @ vector`."""
+        out, vector = np.empty(len(self)), np.ascontiguousarray(vector)
+        list(
+            spread_over_cores(
+                lambda cut: _dots(*self.arrays, *cut, vector, careful, squared, out), self._cuts(0)
+            )
+        )
+        return out
+
+    def combined(self, weights: Floats, *, careful: bool = False, squared: bool = False) -> Floats:
+        """The sum of `weights[i] * a_i`."""
+        return self._total(_combine, (self.length,), np.ascontiguousarray(weights), careful, squared)
+
+    def there_and_back(self, vector: Floats, shift: float, weights: Floats) -> Floats:
+        """The sum of `weights[i] * (a_i @ vector - shift) * a_i`, reading each line from memory once."""
+        return self._total(_there_and_back, (self.length,), vector, shift, weights)
+
+    def outer(self, weights: Floats) -> Floats:
+        """The sum of `weights[i] * outer(a_i, a_i)`."""
+        lower = self._total(_outer, (self.length, self.length), weights)
+        lower += np.tril(lower, -1).T
+        return lower
+
+    def _total(self, loop: Callable[..., None], shape: tuple[int, ...], *arguments: Any) -> Floats:
+        def work(cut: tuple[int, int]) -> Floats:
+            total = np.zeros(shape)
+            loop(*self.arrays, *cut, *arguments, total)
+            return total
+
+        # An outer product does a line's worth of work on each entry, which repays that many more totals.
+        cuts = self._cuts(self.length if len(shape) == 1 else self.length**2 // _ENTRIES_PER_TOTAL)
+        total: Floats = merge_pairwise(operator.iadd, spread_over_cores(work, cuts))
+        return total
+
+    def _cuts(self, totals: int) -> list[tuple[int, int]]:
+        """Runs of lines with equal entries: a power of two of them, whatever the number of cores."""
+        starts = self.arrays[2]
+        entries = int(starts[-1])
+        count = (
+            1 << (entries // max(_FEWEST_ENTRIES_IN_PART, _ENTRIES_PER_TOTAL * totals) | 1).bit_length() - 1
+        )
+        inner = starts.searchsorted((np.arange(1, count) * (entries // count)).astype(starts.dtype))
+        return list(pairwise([0, *inner.tolist(), len(self)]))
+
+
+@compiled
+def _dots(
+    data: Floats,
+    indices: Array,
+    starts: Array,
+    first: int,
+    last: int,
+    vector: Floats,
+    careful: bool,
+    squared: bool,
+    out: Floats,
+) -> None:
+    for line in range(first, last):
+        total, excess = 0.0, 0.0
+        for entry in range(np.uintp(starts[line]), np.uintp(starts[line + 1])):
+            term = data[entry] * vector[np.uintp(indices[entry])] * (data[entry] if squared else 1.0)
+            if careful:
+                term -= excess
+                excess = ((total + term) - total) - term
+            total += term
+        out[line] = total
+
+
+@compiled
+def _combine(
+    data: Floats,
+    indices: Array,
+    starts: Array,
+    first: int,
+    last: int,
+    weights: Floats,
+    careful: bool,
+    squared: bool,
+    total: Floats,
+) -> None:
+    excess = np.zeros(len(total) if careful else 0)
+    for line in range(first, last):
+        weight = weights[line]
+        if weight == 0:
+            continue
+        for entry in range(np.uintp(starts[line]), np.uintp(starts[line + 1])):
+            at, term = np.uintp(indices[entry]), data[entry] * weight * (data[entry] if squared else 1.0)
+            if careful:
+                term -= excess[at]
+                excess[at] = ((total[at] + term) - total[at]) - term
+            total[at] += term
+
+
+@compiled
+def _there_and_back(
+    data: Floats,
+    indices: Array,
+    starts: Array,
+    first: int,
+    last: int,
+    vector: Floats,
+    shift: float,
+    weights: Floats,
+    total: Floats,
+) -> None:
+    for line in range(first, last):
+        start, stop, along = np.uintp(starts[line]), np.uintp(starts[line + 1]), -shift
+        for entry in range(start, stop):
+            along += data[entry] * vector[np.uintp(indices[entry])]
+        along *= weights[line]
+        for entry in range(start, stop):
+            total[np.uintp(indices[entry])] += along * data[entry]
+
+
+@compiled
+def _outer(
+    data: Floats, indices: Array, starts: Array, first: int, last: int, weights: Floats, lower: Floats
+) -> None:
+    for line in range(first, last):
+        start = np.uintp(starts[line])
+        for entry in range(start, np.uintp(starts[line + 1])):
+            row, weighted = lower[np.uintp(indices[entry])], data[entry] * weights[line]
+            for other in range(start, entry + np.uintp(1)):
+                row[np.uintp(indices[other])] += weighted * data[other]
