@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -108,3 +109,39 @@ def test_the_compiled_loop_agrees_with_numpy(monkeypatch, dtype, weighted):
     x[rows.index[1], 2] = np.nan
     with pytest.raises(InputError, match="'c' contains NaN"):
         Sample(rows).summary(CrossProducts)
+
+
+@pytest.mark.parametrize("kind", [Moments, CrossProducts])
+@pytest.mark.parametrize("seed", range(8))
+def test_mostly_empty_rows_give_the_summary_of_the_filled_in_ones(kind, seed):
+    rng = np.random.default_rng(seed)
+    n = [30, 200][seed % 2]
+    x = rng.normal(size=(n, 60)) * (rng.random((n, 60)) < 0.04)
+    x[:, 0], x[:, 1] = 1.7e9 + rng.normal(size=n), rng.random(n) < 0.9
+    x *= 10.0 ** (rng.uniform(-1, 1, 60) * [3, 250][seed % 4 // 2])
+    rows = Rows.of(x, 1e6 + rng.normal(size=n), rng.random(n) if seed // 4 else None, [])
+    expected, found = (Sample(each).summary(kind) for each in (rows, replace(rows, x=sparse.csr_array(x))))
+    spreads = np.sqrt(expected.variance)
+    tolerance = (expected.roundings + found.roundings) * ROUNDOFF
+    assert (found.low == expected.low).all()
+    assert (found.high == expected.high).all()
+    assert (np.abs(found.mean_from(expected.origin) - expected.offset) <= tolerance * spreads).all()
+    sizes = spreads**2 if kind is Moments else np.outer(spreads, spreads)
+    assert (np.abs(found.second - expected.second) <= tolerance * sizes).all()
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(("value", "word"), [(-np.inf, "inf"), (np.nan, "NaN")])
+def test_wide_rows_refuse_what_is_not_finite(form, value, word):
+    x, names = np.eye(1000, 5000), [f"c{j}" for j in range(5000)]
+    with pytest.raises(InputError, match=f"target contains {word}"):
+        Sample(Rows.of(form(x), np.append(np.ones(999), value), None, names)).summary(Moments)
+    x[5, 77] = value
+    with pytest.raises(InputError, match=f"'c77' contains {word}"):
+        Sample(Rows.of(form(x), np.ones(1000), None, names)).summary(Moments)
+
+
+def test_subnormal_weights_merge_as_any_others_do():
+    rows = Rows.of(np.array([[1.0], [2.0], [6.0]]), np.zeros(3), np.array([1, 1, 2]) * 5e-324, [])
+    summary = Sample([Sample(rows.select(range(2))), Sample(rows.select(range(2, 3)))]).summary(Moments)
+    assert (summary.mean[0], summary.std[0] ** 2) == pytest.approx((3.75, 5.1875))

@@ -90,5 +90,8 @@ class StandardColumns:
 
     def _rounding(self, terms: int) -> Floats:
         """A sum of n terms is within n roundings of the sum of their sizes. The means are summed pairwise."""
-        mean = np.abs(self.problem.mean)
-        return ((terms + _OTHER_ROUNDINGS) * np.sqrt(1 + mean * mean) + PAIRWISE_ROUNDINGS * mean) * ROUNDOFF
+        # A column's root mean square before centring is at most `1 + abs(mean)`.
+        rounding = np.abs(self.problem.mean)
+        rounding *= (terms + _OTHER_ROUNDINGS + PAIRWISE_ROUNDINGS) * ROUNDOFF
+        rounding += (terms + _OTHER_ROUNDINGS) * ROUNDOFF
+        return rounding

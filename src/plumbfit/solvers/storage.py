@@ -42,6 +42,11 @@ class DenseStorage:
     def squares(self, weights: Floats) -> Floats:
         return self._total(lambda x, at: weights[at].dot(x * x))
 
+    def row_squares(self, weights: Floats) -> Floats:
+        return np.concatenate(
+            list(spread_over_cores(lambda at: np.square(self._read(at)).dot(weights), self._pieces))
+        )
+
     def take(self, features: Index, factor: Floats) -> Any:
         matrix = np.empty((len(self._rows), len(features)), order="F")
 
@@ -126,6 +131,9 @@ class SparseStorage:
 
     def squares(self, weights: Floats) -> Floats:
         return self._down(weights, squared=True)
+
+    def row_squares(self, weights: Floats) -> Floats:
+        return self._across(weights, squared=True)
 
     def take(self, features: Index, factor: Floats) -> Any:
         matrix = self._by_column[:, features]

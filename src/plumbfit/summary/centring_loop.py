@@ -1,33 +1,12 @@
 """The compiled loop of `centring.py`, apart so that numba is imported only when it is used."""
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import intp, void
-from numba.extending import intrinsic
 
 from plumbfit.rows import Floats, Index
-from plumbfit.summary.compiled import compiled
+from plumbfit.summary.compiled import compiled, prefetch
 
 _CACHE_LINE = 64
 _BYTES_AHEAD = 4096
-
-
-def _prefetch_typing(context: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer, flag = ir.PointerType(ir.IntType(8)), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-        for_reading, into_level_two, as_data = flag(0), flag(2), flag(1)
-        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        builder.call(
-            function, [builder.inttoptr(arguments[0], pointer), for_reading, into_level_two, as_data]
-        )
-
-    return void(intp), generate
-
-
-_prefetch = intrinsic(_prefetch_typing)
 
 
 @compiled
@@ -40,7 +19,7 @@ def centre_rows(
         # The processor cannot guess which of a fold's scattered rows come next. Telling it halves the wait.
         address = np.intp(x.ctypes.data) + index[min(i + ahead, count - 1)] * stride
         for offset in range(0, stride + _CACHE_LINE - 1, _CACHE_LINE):
-            _prefetch(address + offset)
+            prefetch(address + offset)
         row, root, centred = x[index[i]], roots[i], out[i]
         for j in range(width):
             value = np.float64(row[j])

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from plumbfit.rows import spread_over_cores
@@ -32,6 +34,23 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """The body of a `compiled` loop."""
     return cast(Function, numba.njit(function, error_model="numpy", forceinline=True))
+
+
+def _prefetch_typing(context: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer, flag = ir.PointerType(ir.IntType(8)), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        for_reading, into_level_two, as_data = flag(0), flag(2), flag(1)
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(
+            function, [builder.inttoptr(arguments[0], pointer), for_reading, into_level_two, as_data]
+        )
+
+    return numba.void(numba.intp), generate
+
+
+prefetch = intrinsic(_prefetch_typing)
+"""For a compiled loop: start fetching the memory at an address, which need not be valid."""
 
 
 def in_parts(

@@ -31,16 +31,17 @@ class Sample:
 
     def __init__(self, content: Rows | Sequence[Sample]) -> None:
         self._content = content
-        self._pieces = () if isinstance(content, Rows) else content
+        self.pieces: Sequence[Sample] = () if isinstance(content, Rows) else content
+        """The samples that this one is the union of, if any."""
         self._summaries: dict[type[Moments], Moments] = {}
 
     def __len__(self) -> int:
-        return len(self._content) if isinstance(self._content, Rows) else sum(map(len, self._pieces))
+        return len(self._content) if isinstance(self._content, Rows) else sum(map(len, self.pieces))
 
     @property
     def table(self) -> Rows:
         """Some of the rows: the cheap way to the width, the names and the arrays."""
-        return self._content if isinstance(self._content, Rows) else self._pieces[0].table
+        return self._content if isinstance(self._content, Rows) else self.pieces[0].table
 
     @cached_property
     def rows(self) -> Rows:
@@ -60,15 +61,13 @@ class Sample:
         if kind not in self._summaries:
             _summarise_together(kind, [leaf for leaf in self._leaves() if kind not in leaf._summaries])
         if kind not in self._summaries:
-            self._summaries[kind] = merge_pairwise(
-                kind.merge, (piece.summary(kind) for piece in self._pieces)
-            )
+            self._summaries[kind] = merge_pairwise(kind.merge, (piece.summary(kind) for piece in self.pieces))
         return cast(Kind, self._summaries[kind])
 
     def _leaves(self) -> Iterator[Sample]:
-        if not self._pieces:
+        if not self.pieces:
             yield self
-        for piece in self._pieces:
+        for piece in self.pieces:
             yield from piece._leaves()
 
 

@@ -27,8 +27,8 @@ def fits_in_memory(coefficients: int) -> bool:
 def refuse_too_large(coefficients: int) -> None:
     if not fits_in_memory(coefficients):
         raise InputError(
-            f"The exact solver needs about {_bytes_needed(coefficients) / 1e9:,.0f} GB for the cross-products "
-            f"of {coefficients:,} columns, and this machine has {_memory() / 1e9:,.0f} GB. "
+            f"An exact solve needs about {_bytes_needed(coefficients) / 1e9:,.0f} GB, for matrices of "
+            f"{coefficients:,} by {coefficients:,} numbers, and this machine has {_memory() / 1e9:,.0f} GB. "
             "Leave the solver to plumbfit, which then works without them."
         )
 

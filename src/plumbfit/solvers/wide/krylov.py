@@ -1,0 +1,110 @@
+"""Methods that know a symmetric semi-definite matrix `K` only by its products with vectors."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from plumbfit.rows import Floats, Index
+from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.summary.compiled import compiled, in_parts
+
+Product = Callable[[Floats], Floats]
+
+_MOST_LANCZOS_STEPS = 200
+_LANCZOS_STEPS_PER_LOOK = 8
+# A Ritz value that holds less of the starting vector than this grew out of rounding.
+_LEAST_SHARE = 2.0**-26
+
+
+def conjugate_gradients(
+    product: Product, right: Floats, shift: float, diagonal: Floats | float = 1.0
+) -> Iterator[tuple[Floats, Floats]]:
+    """Each iterate for `(K + shift) x = right` from zeros, with its residual, until rounding takes over.
+
+    `diagonal` is a preconditioner. Both arrays are overwritten by the next step.
+    """
+    x, residual, direction = np.zeros(len(right)), right.copy(), np.zeros(len(right))
+    floor, before = ROUNDOFF**2 * right.dot(right), math.inf
+    yield x, residual
+    while residual.dot(residual) > floor:
+        eased = residual / diagonal
+        now = residual.dot(eased)
+        direction *= now / before
+        direction += eased
+        image = product(direction)
+        image += shift * direction
+        curvature, before = direction.dot(image), now
+        if not 0 < curvature < math.inf:
+            return
+        x += now / curvature * direction
+        residual -= now / curvature * image
+        yield x, residual
+
+
+def shifted_solutions(
+    product: Product, right: Floats, shifts: Floats, tolerance: float, limit: int
+) -> tuple[Floats, Index]:
+    """The `x` of `(K + shift) x = right`, a row for each shift; and which were cut short by the `limit`.
+
+    Every shift's residual is a multiple of the smallest shift's, so one run of conjugate gradients serves all
+    (Jegerlehner, 1996). Each stops once its residual is within `tolerance` of `right`.
+    """
+    least, goal = shifts.min(), tolerance * norm(right)
+    solutions, directions = np.zeros((len(shifts), len(right))), np.tile(right, (len(shifts), 1))
+    residual, direction, squares = right.copy(), right.copy(), right.dot(right)
+    multiple, ratio, lag = np.ones(len(shifts)), np.ones(len(shifts)), 0.0
+    running = np.flatnonzero(multiple * math.sqrt(squares) > goal)
+    for _ in range(limit):
+        if not len(running):
+            break
+        image = product(direction) + least * direction
+        step = squares / direction.dot(image)
+        residual -= step * image
+        carry = residual.dot(residual) / squares
+        direction, squares = residual + carry * direction, squares * carry
+        ratio = 1 / (1 + step * (shifts - least) + step * lag * (1 - ratio))
+        multiple, lag = multiple * ratio, carry / step
+        _advance_all(
+            solutions, directions, residual, running, np.array([step * ratio, carry * ratio**2, multiple])
+        )
+        running = running[multiple[running] * math.sqrt(squares) > goal]
+    return solutions, running
+
+
+def _advance_all(
+    solutions: Floats, directions: Floats, residual: Floats, running: Index, terms: Floats
+) -> None:
+    def work(first: int, last: int) -> None:
+        _advance(solutions, directions, residual, running[first:last], terms)
+
+    list(in_parts(work, len(running), len(running) * len(residual)))
+
+
+@compiled
+def _advance(solutions: Floats, directions: Floats, residual: Floats, running: Index, terms: Floats) -> None:
+    for shift in running:
+        x, direction = solutions[shift], directions[shift]
+        step, carry, multiple = terms[0, shift], terms[1, shift], terms[2, shift]
+        for i in range(len(residual)):
+            x[i] += step * direction[i]
+            direction[i] = multiple * residual[i] + carry * direction[i]
+
+
+def extreme_eigenvalue(product: Product, start: Floats, *, largest: bool, tolerance: float) -> float:
+    """By Lanczos's method, among the directions that `start` has a part in, once it has stopped moving."""
+    vector, previous = start / norm(start), np.zeros(len(start))
+    matrix, coupling, value = np.zeros((_MOST_LANCZOS_STEPS + 1,) * 2), 0.0, math.nan
+    for step in range(_MOST_LANCZOS_STEPS):
+        image = product(vector) - coupling * previous
+        matrix[step, step] = image.dot(vector)
+        image -= matrix[step, step] * vector
+        matrix[step + 1, step] = coupling = norm(image)
+        exhausted = coupling <= _LEAST_SHARE * matrix[step, step]
+        if exhausted or (step + 1) % _LANCZOS_STEPS_PER_LOOK == 0:
+            values, vectors = np.linalg.eigh(matrix[: step + 1, : step + 1])
+            last, value = value, values[-1] if largest else values[np.abs(vectors[0]) > _LEAST_SHARE][0]
+            if exhausted or abs(value - last) <= tolerance * value:
+                break
+        vector, previous = image / coupling, vector
+    return float(value)
