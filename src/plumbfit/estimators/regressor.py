@@ -17,7 +17,7 @@ class LinearRegressor(RegressorMixin, LinearModel):
 
     Parameters
     ----------
-    penalty : None or "ridge"
+    penalty : None, "ridge", "lasso" or "elasticnet"
         The penalty falls on the coefficients of the scaled features, and never on the intercept.
     alpha : float, "cv" or "1se"
         The penalty's strength, or the rule that chooses it: the least held-out loss, or the strongest

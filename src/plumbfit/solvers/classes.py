@@ -24,3 +24,9 @@ def probabilities(scores: Floats) -> Floats:
 def log_losses(scores: Floats, y: Floats) -> Floats:
     """Minus the log probability of each row's class, whose number `y` holds. Rows run along the first axis."""
     return np.asarray(-log_probabilities(scores)[np.arange(len(y)), ..., y.astype(np.intp)])
+
+
+def odds_ratios(slopes: Floats) -> Floats:
+    """From slopes with a line for each equation. Each of three or more classes is set against their mean."""
+    with np.errstate(over="ignore"):
+        return np.asarray(np.exp(slopes - slopes.mean(axis=0) if len(slopes) > 1 else slopes))

@@ -1,0 +1,186 @@
+"""The check: from a gradient and a floor under the curvature, a bound on the distance to the exact answer.
+
+Log loss has `|f'''| <= f''`, so a move that changes no row's log odds by more than `d` leaves at least
+`exp(-d)` of the curvature. Let `g` be the gradient's norm in the inverse Hessian, and let a move of Hessian
+norm 1 change no log odds by more than `k`. Along any ray the slope at distance `t` is then at least
+`(1 - exp(-k t)) / k - g`. If `k g < 1` it turns upward, so a minimum exists, within `g / (1 - k g)`.
+
+The Hessian of some of the rows is a lower bound on that of all, so it proves a looser bound for less work.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from plumbfit.rows import Flags, Floats
+from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.solvers.logistic.design import Design
+from plumbfit.solvers.logistic.evidence import Evidence, worst_score_error
+from plumbfit.solvers.logistic.penalty import Penalty
+from plumbfit.solvers.logistic.task import Task
+from plumbfit.solvers.logistic.whitener import Whitener, whiten
+from plumbfit.solvers.solution import Check
+
+# Coefficients that cannot be told from 0, and are this small, are 0. No relative error exists then, so the
+# error is measured in log odds.
+NEGLIGIBLE = 2.0**-40
+# Past this the argument still holds for a while, but the bound is far from verifying anything.
+_MOST_DRIFT = 0.25
+_ROUNDINGS_IN_WEIGHT = 64
+
+UNPROVEN = Check(math.inf)
+
+
+def subgradient(task: Task, evidence: Evidence, penalty: Penalty) -> tuple[Floats, Floats]:
+    """The objective's least, and a bound on its error. The penalty carries the scales' rounding."""
+    pull = penalty.pull(evidence.theta)
+    error = evidence.error + task.problem.rounding * (np.abs(pull) + penalty.thresholds)
+    return penalty.least_subgradient(evidence.theta, evidence.gradient + pull), error
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """Where the minimum over the `free` entries lies. The whitener has a row for each of them."""
+
+    task: Task
+    evidence: Evidence
+    penalty: Penalty
+    free: Flags
+    whitener: Whitener
+    slack: float
+    """A bound on `norm(W' H W - I)` for the true `H`."""
+
+    @cached_property
+    def _covariance(self) -> Floats:
+        return np.asarray(self.whitener.matrix.dot(self.whitener.matrix.T) / (1 - self.slack))
+
+    @cached_property
+    def radius(self) -> float:
+        """In the norm of the Hessian."""
+        if not self.slack < 1:
+            return math.inf
+        task, evidence, matrix = self.task, self.evidence, self.whitener.matrix
+        gradient, error = (values[self.free] for values in subgradient(task, evidence, self.penalty))
+        error = error + (len(gradient) + 4) * ROUNDOFF * np.abs(gradient)
+        size = (norm(gradient.dot(matrix)) + norm(error.dot(np.abs(matrix)))) / math.sqrt(1 - self.slack)
+        # An error in the scores reaches the gradient through each row's own Hessian, which is under 1/2.
+        size += math.sqrt(len(evidence.theta)) * evidence.score_error
+        reach = math.sqrt(2) * norm(task.extent[self.free.any(axis=0)]) * _root_of_norm(self._covariance)
+        drift = reach * size + 4 * worst_score_error(task, evidence.theta)
+        return size / (1 - drift) ** 2 if drift <= _MOST_DRIFT else math.inf
+
+    def in_coefficients(self, shift: Floats) -> Check:
+        """For a unique answer, when the point is a further `shift` away in each column."""
+        if math.isinf(self.radius):
+            return UNPROVEN
+        columns = np.nonzero(self.free)[1]
+
+        def doubt(stretch: Floats) -> float:
+            own = stretch[columns]
+            return self.radius * _root_of_norm(self._covariance * own * own[:, None]) + norm(shift * stretch)
+
+        return Check(coefficient_bound(self.task, self.evidence.theta, doubt))
+
+    def in_fitted_values(self, more: float = 0.0) -> Check:
+        """For a whitener whose basis makes the scores' mean square the squared norm, within a factor of 4."""
+        if math.isinf(self.radius):
+            return Check(math.inf, "fitted values")
+        inner = self.whitener.inner
+        doubt = 2 * self.radius * _root_of_norm(inner.dot(inner.T) / (1 - self.slack)) + more
+        size = fitted_size(self.task.design, self.evidence.theta)
+        return Check(_relative(doubt, size) + self.task.problem.rounding, "fitted values")
+
+
+def check_smooth(
+    task: Task, evidence: Evidence, penalty: Penalty, rows: Design, basis: Floats | None
+) -> Check:
+    """Without corners in the penalty. `rows` are all the rows, or some at the shares that they have in all."""
+    theta = evidence.theta
+    whitener = whiten(rows, theta, penalty.ridge, basis)
+    free = np.ones(theta.shape, dtype=bool)
+    slack = (
+        slack_of(task, whitener, free, whitener.hessian)
+        if basis is None
+        else _slack_in_basis(task, whitener, basis)
+    )
+    region = Region(task, evidence, penalty, free, whitener, slack)
+    if basis is not None and basis.shape[1] < task.columns:
+        return region.in_fitted_values()
+    return region.in_coefficients(shift_of(theta))
+
+
+def shift_of(theta: Floats) -> Floats:
+    """For each column, how far the equations are from summing to 0."""
+    return np.abs(theta.sum(axis=0)) * (len(theta) > 1) / math.sqrt(len(theta))
+
+
+def slack_of(task: Task, whitener: Whitener, free: Flags, hessian: Floats) -> float:
+    """For a Hessian of standard columns, which may have been summed before they were centred."""
+    equations, columns = np.nonzero(free)
+    roots = np.sqrt(np.abs(hessian.diagonal()))
+    if task.settings.intercept:
+        means = np.append(np.abs(task.problem.mean), 0.0)
+        roots += 2 * means[columns] * roots[columns == task.columns][equations]
+    return _residue(task, hessian, whitener.matrix, roots)
+
+
+def _residue(task: Task, hessian: Floats, matrix: Floats, roots: Floats) -> float:
+    """`norm(W' H W - I)`, where each entry of `H` is off by some roundings of the product of its `roots`."""
+    size = len(hessian)
+    rounding = (len(task.rows) + 2 * size + _ROUNDINGS_IN_WEIGHT) * ROUNDOFF + 2 * task.problem.rounding
+    computed = matrix.T.dot(hessian.dot(matrix)) - np.eye(matrix.shape[1])
+    with np.errstate(over="ignore"):
+        return norm(computed) + float(rounding * np.square(norm(roots.dot(np.abs(matrix)))))
+
+
+def _slack_in_basis(task: Task, whitener: Whitener, basis: Floats) -> float:
+    """Turning a row into the basis loses digits in proportion to the basis, but not to its square."""
+    lost = 2 * (task.columns + 4) * ROUNDOFF * (1 + np.abs(task.problem.mean)).dot(np.abs(basis))
+    lost = np.tile(np.append(lost, np.zeros(int(task.settings.intercept))), task.shape[0])
+    turning = min(norm(lost.dot(np.abs(whitener.inner))), 1.0)
+    roots = np.sqrt(np.abs(whitener.hessian.diagonal()))
+    return _residue(task, whitener.hessian, whitener.inner, roots) + turning * (2 + turning)
+
+
+def coefficient_bound(task: Task, theta: Floats, doubt: Callable[[Floats], float]) -> float:
+    """The relative error, given a bound on `norm(stretch * error)` for any `stretch` of the columns.
+
+    It is the worst of three: a column with a tiny scaled coefficient still has to be right, and so has the
+    intercept.
+    """
+    standard, scaled = stretches(task)
+    bound = max(_relative(doubt(each), norm(theta * each)) for each in (standard, scaled))
+    bound = max(bound, doubt(1 - standard) / max(norm(theta), 1.0))
+    # The scales carry the summary's rounding, and so does the arithmetic of this bound.
+    return bound + task.problem.rounding * (1 + bound) if bound >= 0 else math.inf
+
+
+def stretches(task: Task) -> tuple[Floats, Floats]:
+    """What turns a point into its standard slopes, and into a multiple of its scaled ones."""
+    standard, scaled = np.zeros((2, task.shape[1]))
+    standard[: task.columns] = 1.0
+    scaled[: task.columns] = task.problem.stretch / task.problem.stretch.max(initial=0.0)
+    return standard, scaled
+
+
+def fitted_size(design: Design, theta: Floats) -> float:
+    """The root mean square of the scores, less what all the classes share."""
+    scores = design.scorer(theta - theta.mean(axis=0) if len(theta) > 1 else theta)
+    return math.sqrt(
+        design.each(lambda piece: float((scores(piece) ** 2).dot(piece.shares).sum()), operator.add)
+    )
+
+
+def _relative(doubt: float, size: float) -> float:
+    if size <= 2 * doubt <= NEGLIGIBLE:
+        return doubt
+    return doubt / (size - doubt) if size > doubt else math.inf
+
+
+def _root_of_norm(symmetric: Floats) -> float:
+    """At least the root of the largest eigenvalue."""
+    return math.sqrt(min(norm(symmetric), float(np.abs(symmetric).sum(axis=0).max(initial=0.0))))

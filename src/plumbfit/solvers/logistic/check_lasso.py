@@ -1,0 +1,117 @@
+"""The check on some of the coefficients: those that are not 0, and those that are nearly ready to leave it.
+
+With the others held at 0, `check.py` locates the minimum. If no held coefficient's gradient can reach its
+threshold anywhere in that region, this is the minimum over all of them.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from plumbfit.rows import Flags, Floats, Index
+from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
+from plumbfit.solvers.logistic.check import UNPROVEN, Region, fitted_size, shift_of, slack_of, subgradient
+from plumbfit.solvers.logistic.design import Design
+from plumbfit.solvers.logistic.evidence import Evidence
+from plumbfit.solvers.logistic.penalty import Penalty
+from plumbfit.solvers.logistic.task import Task
+from plumbfit.solvers.logistic.whitener import Whitener, pin_shifts
+from plumbfit.solvers.redundancy import involved
+from plumbfit.solvers.solution import Check
+
+MOST_CHECKED = 5000
+"""The most coefficients whose Hessian the check will form."""
+
+# How much further than the gradient's size the answer is first assumed to lie.
+_FIRST_GUESS = 2.0**8
+# What rounding leaves of a zero eigenvalue, for each entry, beside a unit diagonal.
+_EIGENVALUE_NOISE = 64 * ROUNDOFF
+
+
+def check_support(task: Task, evidence: Evidence, penalty: Penalty) -> tuple[Check, Floats]:
+    """The verdict, and directions (one a column) in which the standard columns in use are redundant."""
+    gradient, error = subgradient(task, evidence, penalty)
+    room = np.where(evidence.theta == 0, penalty.thresholds - np.abs(evidence.gradient) - error, 0.0)
+    margin, nothing = _FIRST_GUESS * norm((np.abs(gradient) + error)[room <= 0]), np.zeros((task.columns, 0))
+    for _ in range(2):
+        free = room <= margin
+        if np.count_nonzero(free.any(axis=0)) * len(free) > MOST_CHECKED:
+            break
+        if not free.any():
+            return Check(0.0), nothing
+        radius, check, redundant = _Support(task, evidence, penalty, free).located()
+        # A standard column's gradient changes by less than the Hessian norm of the move.
+        if radius < room[~free].min(initial=math.inf):
+            return check, redundant
+        margin = 2 * radius
+    return UNPROVEN, nothing
+
+
+class _Support:
+    def __init__(self, task: Task, evidence: Evidence, penalty: Penalty, free: Flags) -> None:
+        self.task, self.evidence, self.penalty, self.free = task, evidence, penalty, free
+        columns = (
+            np.flatnonzero(free[:, : task.columns].any(axis=0)) if task.wide else np.arange(task.columns)
+        )
+        self.design: Design = task.taken(columns) if task.wide else task.design
+        self.entries: Index = task.entries(columns)
+        self.shared = penalty.thresholds == 0
+        """The entries in which the equations sum to 0."""
+
+    def located(self) -> tuple[float, Check, Floats]:
+        task, theta = self.task, self.evidence.theta
+        whitener = Whitener(self._hessian(theta))
+        slack = slack_of(task, whitener, self.free, whitener.hessian)
+        region = Region(task, self.evidence, self.penalty, self.free, whitener, slack)
+        if region.slack < 1 / 2:
+            return (
+                region.radius,
+                region.in_coefficients(shift_of(theta) * self.shared),
+                np.zeros((task.columns, 0)),
+            )
+        return self._with_ties(region)
+
+    def _with_ties(self, region: Region) -> tuple[float, Check, Floats]:
+        """Some directions change no probability. If the penalty is level along them, to within its rounding,
+        there are many answers, and all have the same fitted values."""
+        task, hessian = self.task, region.whitener.hessian
+        basis, flat = self._directions()
+        gradient, error = (each[self.free] for each in subgradient(task, self.evidence, self.penalty))
+        if (np.abs(gradient.dot(flat)) > (error + self.evidence.score_error).dot(np.abs(flat))).any():
+            return math.inf, UNPROVEN, np.zeros((task.columns, 0))
+        whitener = Whitener(basis.T.dot(hessian.dot(basis)), basis)
+        slack = slack_of(task, whitener, self.free, hessian)
+        region = replace(region, whitener=whitener, slack=slack)
+        moves = np.zeros((flat.shape[1], len(self.free), len(self.entries)))
+        moves[:, self.free[:, self.entries]] = flat.T
+        # The directions are flat only to within rounding, and no answer lies further along them than this.
+        sway = norm(np.array([fitted_size(self.design, move) for move in moves]))
+        check = region.in_fitted_values(2 * sway * float(np.abs(self.evidence.theta).sum()))
+        return region.radius, check, self._among_columns(moves)
+
+    def _directions(self) -> tuple[Floats, Floats]:
+        """Those that change the scores by a mean square of 1, and those of length 1 that change nothing."""
+        even = self._hessian(np.zeros(self.free.shape)) * (4 if len(self.free) == 1 else len(self.free))
+        length = np.sqrt(np.maximum(even.diagonal(), SMALLEST))[:, None]
+        values, vectors = np.linalg.eigh(even / length / length.T)
+        felt = values > _EIGENVALUE_NOISE * len(values)
+        return vectors[:, felt] / np.sqrt(values[felt]) / length, np.linalg.qr(vectors[:, ~felt] / length)[0]
+
+    def _among_columns(self, moves: Floats) -> Floats:
+        """The flat directions that do more than shift all the classes alike."""
+        moves = moves - moves.mean(axis=1, keepdims=True) if len(self.free) > 1 else moves
+        lines = moves[..., : self.design.columns].reshape(-1, self.design.columns)
+        _, sizes, vectors = np.linalg.svd(lines, full_matrices=False)
+        kept = vectors[involved(sizes[:, None])]
+        directions = np.zeros((self.task.columns, len(kept)))
+        directions[self.entries[: self.design.columns]] = kept.T
+        return directions
+
+    def _hessian(self, theta: Floats) -> Floats:
+        hessian, entries = self.design.hessian(theta[:, self.entries]), self.entries
+        if len(theta) > 1:
+            pin_shifts(hessian.reshape(2 * self.design.shape), np.flatnonzero(self.shared[entries]))
+        hessian.flat[:: len(hessian) + 1] += np.tile(self.penalty.ridge[entries] ** 2, len(theta))
+        chosen = np.flatnonzero(self.free[:, entries])
+        return hessian[np.ix_(chosen, chosen)]

@@ -1,0 +1,191 @@
+"""The rows as a classifier's solvers meet them: standard columns, then a column of ones for the intercept.
+
+A point `theta` has a line of coefficients for each equation. The rows stay as they are stored, and the
+scaling is applied to the coefficients on the way in and to the sums on the way out.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from plumbfit.rows import Floats, Index, Rows, merge_pairwise, spread_over_cores
+from plumbfit.rows.arrays import is_extreme
+from plumbfit.solvers.logistic.loss import Pairs, losses_and_residuals, pair_curvatures
+from plumbfit.solvers.logistic.pieces import Piece
+from plumbfit.solvers.problem import Problem
+
+Result = TypeVar("Result")
+
+# A copy of this many cells stays in the cache from one pass to the next, and threads would gain nothing.
+MOST_HELD = 2**20
+_CELLS_IN_PIECE = 2**18
+_PIECES_IN_PART = 8
+
+
+Part = Callable[[], Iterable[Piece]]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The standard columns are `x[:, kept] * factor - mean`, over the pieces of all the parts."""
+
+    parts: Sequence[Part]
+    stored: int
+    """How many columns a piece has."""
+    kept: Index | slice
+    factor: Floats
+    mean: Floats
+    intercept: bool
+    equations: int
+
+    @classmethod
+    def of_standard(cls, parts: Sequence[Part], mean: Floats, intercept: bool, equations: int) -> Design:
+        return cls(parts, len(mean), slice(None), np.ones(len(mean)), mean, intercept, equations)
+
+    @classmethod
+    def of_piece(cls, piece: Piece, mean: Floats, intercept: bool) -> Design:
+        return cls.of_standard([[piece].copy], mean, intercept, len(piece.marks))
+
+    @property
+    def columns(self) -> int:
+        return len(self.mean)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """That of a point."""
+        return self.equations, self.columns + self.intercept
+
+    def each(self, work: Callable[[Piece], Result], merge: Callable[[Result, Result], Result]) -> Result:
+        """One pass."""
+        if len(self.parts) == 1:
+            return merge_pairwise(merge, map(work, self.parts[0]()))
+        totals = spread_over_cores(lambda part: merge_pairwise(merge, map(work, part())), self.parts)
+        return merge_pairwise(merge, totals)
+
+    def scorer(self, thetas: Floats) -> Callable[[Piece], Floats]:
+        """A function that gives a piece's scores at one point, or at many."""
+        lines = thetas.reshape(math.prod(thetas.shape[:-1]), thetas.shape[-1])
+        slopes = np.zeros((len(lines), self.stored))
+        slopes[:, self.kept] = lines[:, : self.columns] * self.factor
+        levels = (lines[:, -1] - lines[:, :-1].dot(self.mean))[:, None] if self.intercept else 0.0
+
+        def scores(piece: Piece) -> Floats:
+            values = piece.times(slopes)
+            values += levels
+            return values.reshape(*thetas.shape[:-1], -1)
+
+        return scores
+
+    def scores(self, theta: Floats) -> Floats:
+        """Of all the rows."""
+        return self.each(self.scorer(theta), lambda first, second: np.hstack([first, second]))
+
+    def standard(self, sums: Floats) -> Floats:
+        """Turns sums over the stored columns and then the ones, along the last axis, into standard ones."""
+        centred = sums[..., :-1][..., self.kept] * self.factor - sums[..., -1:] * self.mean
+        return np.concatenate([centred, sums[..., -1:]], axis=-1) if self.intercept else centred
+
+    def evaluate(self, thetas: Floats) -> tuple[Floats, Floats]:
+        """The cost and its gradient at each of these points, in one pass."""
+        scores, lines = self.scorer(thetas), len(thetas) * self.equations
+
+        def work(piece: Piece) -> Floats:
+            losses, residuals = losses_and_residuals(scores(piece), piece.marks)
+            residuals *= piece.shares
+            totals = np.empty((lines, self.stored + 2))
+            totals[:, :-2] = piece.sums(residuals.reshape(lines, -1))
+            totals[:, -2] = residuals.sum(axis=-1).ravel()
+            totals[:, -1] = losses.dot(piece.shares).repeat(self.equations)
+            return totals
+
+        totals = self.each(work, operator.add).reshape(len(thetas), self.equations, -1)
+        return totals[:, 0, -1], self.standard(totals[..., :-1])
+
+    def pulled(self, values: Callable[[Piece], Floats]) -> Floats:
+        """The sum over the rows of each column times `values`, which has a line for each equation."""
+
+        def work(piece: Piece) -> Floats:
+            lines = values(piece)
+            return np.column_stack([piece.sums(lines), lines.sum(axis=-1)])
+
+        return self.standard(self.each(work, operator.add))
+
+    def hessian(self, theta: Floats, basis: Floats | None = None) -> Floats:
+        """Of the cost, for a flattened point."""
+        scores = self.scorer(theta)
+        return self.couple(lambda piece: pair_curvatures(scores(piece)), basis)
+
+    def couple(self, pairs: Callable[[Piece], Pairs], basis: Floats | None = None) -> Floats:
+        """The quadratic form that is the mean of `weights * (score[first] - score[second])^2` over the pairs.
+
+        With a basis, it is the form of the standard columns times that matrix.
+        """
+        frame = self
+        if basis is not None:
+            frame = Design.of_standard((), np.zeros(basis.shape[1]), self.intercept, self.equations)
+        count, size = self.equations, frame.stored + 1
+
+        def work(piece: Piece) -> Floats:
+            blocks = np.zeros((count, count, size, size))
+            turned = piece if basis is None else replace(piece, x=self.dense(piece).dot(basis))
+            for first, second, weights in pairs(piece):
+                products = _bordered_products(turned, weights * piece.shares)
+                blocks[first, first] += products
+                if count > 1:
+                    blocks[second, second] += products
+                    blocks[first, second] = blocks[second, first] = -products
+            return blocks
+
+        blocks = frame.standard(frame.standard(self.each(work, operator.add)).swapaxes(-1, -2))
+        return blocks.swapaxes(1, 2).reshape(2 * [count * frame.shape[1]])
+
+    def dense(self, piece: Piece) -> Floats:
+        """The standard columns of a dense piece, without the ones."""
+        return np.asarray(piece.x[:, self.kept] * self.factor - self.mean)
+
+    def restricted(self, columns: Index) -> Design:
+        """Some of the columns, copied out of the pieces."""
+        kept = np.arange(self.stored)[self.kept][columns]
+        pieces = [[replace(piece, x=piece.x[:, kept]) for piece in part()] for part in self.parts]
+        parts = [own.copy for own in pieces]
+        narrowed = Design.of_standard(parts, self.mean[columns], self.intercept, self.equations)
+        return replace(narrowed, factor=self.factor[columns])
+
+
+def _bordered_products(piece: Piece, weights: Floats) -> Floats:
+    sums = piece.sums(weights[None])[0]
+    products = np.empty((len(sums) + 1,) * 2)
+    products[:-1, :-1], products[-1, -1] = piece.products(weights), weights.sum()
+    products[-1, :-1] = products[:-1, -1] = sums
+    return products
+
+
+def stream(problem: Problem, rows: Rows, classes: Floats, shares: Floats) -> Design:
+    """Dense blocks of `rows`, which have these `shares`. Each of `classes` has an equation."""
+    origin, reach, active = problem.origin[:-1], problem.reach[:-1], problem.active
+    shifted, extreme = origin.any(), is_extreme(reach)
+    held = len(rows) * rows.width <= MOST_HELD
+    size = len(rows) if held else max(_CELLS_IN_PIECE // rows.width, rows.block_size)
+
+    def pieces(first: int) -> Iterator[Piece]:
+        for start in range(first, min(first + size * _PIECES_IN_PART, len(rows)), size):
+            x, y, _ = rows.read(slice(start, start + size))
+            x = x - origin if shifted else x
+            yield Piece(x / reach if extreme else x, classes[:, None] == y, shares[start : start + size])
+
+    parts: list[Part] = [partial(pieces, first) for first in range(0, len(rows), size * _PIECES_IN_PART)]
+    factor = 1 / problem.spread if extreme else 1 / problem.spread / reach[active]
+    kept = slice(None) if len(active) == rows.width else active
+    design = Design(parts, rows.width, kept, factor, problem.mean, problem.settings.intercept, len(classes))
+    if not held:
+        return design
+    (piece,) = pieces(0)
+    whole = replace(piece, x=np.asfortranarray(design.dense(piece)))
+    return Design.of_piece(whole, np.zeros(len(active)), design.intercept)

@@ -1,0 +1,132 @@
+"""From a task to its answers, by whichever method suits its penalty and its shape."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from plumbfit.rows import Floats
+from plumbfit.rows.arrays import norm
+from plumbfit.solvers.curvature import Curvature, factorise
+from plumbfit.solvers.logistic import newton
+from plumbfit.solvers.logistic.penalty import Penalty
+from plumbfit.solvers.logistic.search import Aim, Outcome, follow
+from plumbfit.solvers.logistic.separation import Separation, Watch
+from plumbfit.solvers.logistic.subsample import Subsample
+from plumbfit.solvers.logistic.task import Task
+from plumbfit.solvers.logistic.whitener import whiten
+
+if TYPE_CHECKING:
+    from plumbfit.solvers.logistic.proximal import Proximal
+
+DEFAULT_MAX_ITER = 500
+# Squaring columns whose whitener is larger than this leaves too few digits of the Hessian to prove anything.
+_MOST_PLAIN_WHITENER = 300.0
+
+
+class Fitter:
+    """The methods that need compiled loops are imported only when they are used."""
+
+    def __init__(self, task: Task, max_iter: int | None) -> None:
+        self.task, self.sample = task, Subsample.of_all(task)
+        self.max_iter = max_iter or DEFAULT_MAX_ITER
+        self.separation: Separation | None = None
+        """What the last unpenalised search proved."""
+        self._curvatures: dict[float, Curvature | None] = {}
+
+    def fit(self, alpha: float, tolerance: float) -> Outcome:
+        task = self.task
+        if task.is_trivial or task.wide or task.penalty(alpha).has_corners:
+            return self.resume(task.start, alpha, tolerance, self.max_iter)
+        alphas, basis = np.array([alpha]), self.basis(alpha)
+        return self._watched(
+            alpha,
+            Aim(tolerance, self.max_iter),
+            lambda aim: newton.fit_all(self.sample, alphas, basis, aim)[0],
+        )
+
+    def path(self, alphas: Floats, tolerance: float) -> Iterator[Outcome]:
+        """For falling alphas."""
+        task, positive = self.task, alphas[alphas > 0]
+        if task.is_trivial or task.wide or task.settings.l1_share:
+            yield from follow(
+                positive,
+                task.start,
+                lambda at, start: self.resume(start, positive[at], tolerance, self.max_iter),
+            )
+        else:
+            aim = Aim(tolerance, self.max_iter)
+            for alpha, outcome in zip(
+                positive, newton.fit_all(self.sample, positive, None, aim), strict=True
+            ):
+                yield _centred(outcome, task.penalty(alpha))
+        yield from (self.fit(0.0, tolerance) for _ in alphas[len(positive) :])
+
+    def resume(self, theta: Floats, alpha: float, tolerance: float, max_iter: int) -> Outcome:
+        task, penalty = self.task, self.task.penalty(alpha)
+        if task.is_trivial:
+            return Outcome(theta, 0, "converged")
+
+        def method(aim: Aim) -> Outcome:
+            if penalty.has_corners:
+                return self._proximal.resume(theta, penalty, aim)
+            if task.wide:
+                from plumbfit.solvers.logistic import conjugate
+
+                return conjugate.resume(task, theta, penalty, aim)
+            return newton.resume(task.design, theta, penalty, self.basis(alpha), aim)
+
+        return self._watched(alpha, Aim(tolerance, max_iter), method)
+
+    def curvature(self, alpha: float) -> Curvature | None:
+        """That of least squares, which knows the redundant columns; or None if there plainly are none."""
+        if alpha not in self._curvatures:
+            problem = self.task.problem
+            self._curvatures[alpha] = None if self._is_plain else factorise(problem, problem.ridge(alpha))
+        return self._curvatures[alpha]
+
+    def basis(self, alpha: float) -> Floats | None:
+        """Directions that the columns tell apart, where they are too nearly redundant to use as they are."""
+        curvature = self.curvature(alpha)
+        if curvature is None or (curvature.unique and norm(curvature.whitener) <= _MOST_PLAIN_WHITENER):
+            return None
+        return curvature.whitener
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Columns that are independent in a subsample are so in all the rows, which spares a pass."""
+        task, sample = self.task, self.sample
+        if task.wide or sample.thinned is None:
+            return not task.columns
+        while sample.thinned is not None:
+            sample = sample.thinned
+        whitener = whiten(sample.design, np.zeros(task.shape), np.zeros(task.shape[1]), None)
+        return norm(whitener.matrix) <= _MOST_PLAIN_WHITENER
+
+    @cached_property
+    def _proximal(self) -> "Proximal":
+        from plumbfit.solvers.logistic.proximal import Proximal
+
+        return Proximal(self.task)
+
+    def _watched(self, alpha: float, aim: Aim, method: Callable[[Aim], Outcome]) -> Outcome:
+        task = self.task
+        if alpha or not task.columns:
+            return _centred(method(aim), task.penalty(alpha))
+        watch = Watch(task.design, task.extent, wide=task.wide)
+        outcome = method(replace(aim, is_endless=watch))
+        self.separation = watch.found
+        return _centred(outcome, task.penalty(alpha))
+
+
+def _centred(outcome: Outcome, penalty: Penalty) -> Outcome:
+    """Shift each column's coefficients as near to summing to 0 as leaves the penalty at its least."""
+    theta = outcome.theta
+    if len(theta) == 1:
+        return outcome
+    ordered, shift = np.sort(theta, axis=0), theta.mean(axis=0)
+    among_medians = shift.clip(ordered[(len(theta) - 1) // 2], ordered[len(theta) // 2])
+    shift = np.where(penalty.thresholds == 0, shift, np.where(penalty.ridge == 0, among_medians, 0.0))
+    return replace(outcome, theta=theta - shift)

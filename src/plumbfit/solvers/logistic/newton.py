@@ -1,0 +1,92 @@
+"""Smooth objectives with few enough coefficients to hold the Hessian.
+
+A Hessian costs as much as several gradients, so each one is kept, and corrected by BFGS, while it serves. On
+many rows, the start and the first Hessian come from a subsample. Only the speed depends on that subsample.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from plumbfit.rows import Floats
+from plumbfit.solvers.logistic.design import Design
+from plumbfit.solvers.logistic.penalty import Penalty
+from plumbfit.solvers.logistic.search import Aim, Outcome, Search, follow, run, search
+from plumbfit.solvers.logistic.subsample import Subsample
+from plumbfit.solvers.logistic.whitener import Whitener, whiten
+
+# Passes are bound by memory and Hessians by arithmetic, which makes one cost a pass for each so many entries.
+ENTRIES_FOR_A_PASS = 30
+# Steps that shrink the whitened gradient to less than this share are as good as a new Hessian would give.
+GOOD_PROGRESS = 0.2
+# A subsample's answer differs from the whole one by more than this anyway.
+_ROUGH = Aim(tolerance=0.02, max_iter=20)
+
+
+class QuasiNewton:
+    """Steps `-W W' g`, from a first `W` if there is one."""
+
+    def __init__(self, measure: Callable[[Floats], Whitener], first: Whitener | None) -> None:
+        self._measure, self._age = measure, 0
+        self._factor = None if first is None else first.matrix
+        self._last: tuple[Floats, Floats] | None = None
+
+    def __call__(self, theta: Floats, gradient: Floats, last_length: float) -> Floats:
+        flat = gradient.ravel()
+        if self._factor is None or last_length < 1 or not self._serves(self._factor, flat):
+            self._factor, self._age = self._measure(theta).matrix, 0
+        whitened = flat.dot(self._factor)
+        step = -self._factor.dot(whitened)
+        self._last, self._age = (whitened, step), self._age + 1
+        return step.reshape(theta.shape)
+
+    def _serves(self, factor: Floats, gradient: Floats) -> bool:
+        """Whether the factor is worth keeping. If so, it learns from the last step."""
+        if self._last is None:
+            return True
+        (before, step), now = self._last, gradient.dot(factor)
+        size, change = float(before.dot(before)) ** 0.5, now - before
+        curvature = -float(before.dot(change))
+        slow = float(now.dot(now)) ** 0.5 > GOOD_PROGRESS * size
+        if curvature <= 0 or (slow and self._age * ENTRIES_FOR_A_PASS >= len(gradient)):
+            return False
+        # BFGS in product form, which keeps the digits that forming `W W'` would lose.
+        self._factor = factor - np.outer(step, change / curvature + before / (size * curvature**0.5))
+        return True
+
+
+def fit_all(sample: Subsample, alphas: Floats, basis: Floats | None, aim: Aim) -> list[Outcome]:
+    """The answers for falling alphas. A basis confines the slopes to the span of its columns."""
+    penalties = [sample.task.penalty(alpha) for alpha in alphas]
+    return _fit_all(sample, alphas, penalties, basis, aim)
+
+
+def resume(design: Design, theta: Floats, penalty: Penalty, basis: Floats | None, aim: Aim) -> Outcome:
+    """Search from `theta`, with all the rows' Hessian."""
+    return run(design, [_search(design, theta, penalty, basis, aim, None)])[0]
+
+
+def _fit_all(
+    sample: Subsample, alphas: Floats, penalties: list[Penalty], basis: Floats | None, aim: Aim
+) -> list[Outcome]:
+    design, thinner = sample.design, sample.thinned
+    if thinner is None:
+        start = sample.task.start
+        return list(follow(alphas, start, lambda at, theta: resume(design, theta, penalties[at], basis, aim)))
+    firm = [replace(each, ridge=np.hypot(each.ridge, thinner.prior)) for each in penalties]
+    searches = []
+    for rough, firmer, penalty in zip(
+        _fit_all(thinner, alphas, firm, basis, _ROUGH), firm, penalties, strict=True
+    ):
+        first = whiten(thinner.design, rough.theta, firmer.ridge, basis)
+        searches.append(_search(design, rough.theta, penalty, basis, aim, first))
+    return run(design, searches)
+
+
+def _search(
+    design: Design, theta: Floats, penalty: Penalty, basis: Floats | None, aim: Aim, first: Whitener | None
+) -> Search:
+    steps = QuasiNewton(partial(whiten, design, ridge=penalty.ridge, basis=basis), first)
+    return search(theta, penalty, steps, aim, design.columns)

@@ -1,0 +1,39 @@
+"""The penalty on a point."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from plumbfit.rows import Floats, Index
+
+
+@dataclass(frozen=True, eq=False)
+class Penalty:
+    """`norm(ridge * theta)^2 / 2 + sum(thresholds * abs(theta))`. Both are 0 for the intercept."""
+
+    ridge: Floats
+    thresholds: Floats
+
+    @cached_property
+    def has_corners(self) -> bool:
+        return bool(self.thresholds.any())
+
+    def __call__(self, theta: Floats) -> float:
+        shrunk = self.ridge * theta
+        return float(np.vdot(shrunk, shrunk)) / 2 + self.corners(theta)
+
+    def __getitem__(self, entries: Index) -> "Penalty":
+        return Penalty(self.ridge[entries], self.thresholds[entries])
+
+    def corners(self, theta: Floats) -> float:
+        return float(np.abs(theta).dot(self.thresholds).sum()) if self.has_corners else 0.0
+
+    def pull(self, theta: Floats) -> Floats:
+        """The gradient of the smooth part."""
+        return self.ridge * (self.ridge * theta)
+
+    def least_subgradient(self, theta: Floats, gradient: Floats) -> Floats:
+        """Of the objective, given the gradient of its smooth part. It is 0 at the answer alone."""
+        at_zero = gradient - gradient.clip(-self.thresholds, self.thresholds)
+        return np.where(theta == 0, at_zero, gradient + self.thresholds * np.sign(theta))

@@ -1,0 +1,148 @@
+"""Proving that an unpenalised fit has no minimum, and finding the columns to blame.
+
+The proof is a direction along which no row's own class loses ground to another, and some row's gains. Newton's
+steps come to point that way, give or take what the overlapping rows still have to settle. That part is
+projected out, and what remains is tried on every row, so a merely strong effect raises no alarm.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from plumbfit.rows import Flags, Floats, Index
+from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.solvers.logistic import newton
+from plumbfit.solvers.logistic.design import Design
+from plumbfit.solvers.logistic.loss import Pairs, margins, own_classes
+from plumbfit.solvers.logistic.penalty import Penalty
+from plumbfit.solvers.logistic.pieces import Piece
+from plumbfit.solvers.logistic.search import Aim
+from plumbfit.solvers.logistic.task import Task
+
+# Steps towards a minimum soon shrink much faster than this. Those towards none do not shrink at all.
+_PERSISTENT = 0.4
+# A row counts as receding once a step gains it this many times what any row loses, and that is little.
+_CLEAR_GAIN, _LITTLE_LOSS = 8.0, 0.1
+_ROUNDINGS = 32
+_PROJECTIONS = 3
+# A smaller entry of the direction is what the projection's rounding leaves.
+_LEAST_SHARE = 1e-7
+_MOST_SINGLED_OUT = 8
+_SIDE_SEARCH = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Separation:
+    direction: Floats
+    rows: int
+    """How many gain on some other class along it."""
+    complete: bool
+    """Whether every row gains on every other class."""
+
+
+class _Gains(NamedTuple):
+    least: float
+    most: float
+    rows: int
+
+    def merge(self, other: "_Gains") -> "_Gains":
+        return _Gains(min(self.least, other.least), max(self.most, other.most), self.rows + other.rows)
+
+
+class Watch:
+    """Looks at each step of a search, and keeps the proof once there is one."""
+
+    def __init__(self, design: Design, extent: Floats, *, wide: bool = False) -> None:
+        self._design, self._extent, self._wide = design, extent, wide
+        self._sizes = [np.inf, np.inf]
+        self.found: Separation | None = None
+
+    def __call__(self, theta: Floats, step: Floats) -> bool:
+        self._sizes.append(norm(step))
+        if self._sizes[-1] >= _PERSISTENT * max(self._sizes[-3:-1]):
+            self.found = self._tried(theta) or (None if self._wide else self._from_step(step))
+        return self.found is not None
+
+    def _from_step(self, step: Floats) -> Separation | None:
+        gains = self._gains(step)
+        clear = _CLEAR_GAIN * max(-gains.least, self._rounding(step))
+        if gains.least < -_LITTLE_LOSS or gains.most <= 2 * clear:
+            return None
+        return self._tried(_without_overlap(self._design, step, clear))
+
+    def _tried(self, direction: Floats) -> Separation | None:
+        gains, rounding = self._gains(direction), self._rounding(direction)
+        if gains.least < -rounding or not gains.rows:
+            return None
+        return Separation(direction, gains.rows, gains.least > rounding)
+
+    def _gains(self, direction: Floats) -> _Gains:
+        scores, clear = self._design.scorer(direction), self._rounding(direction) / ROUNDOFF**0.25
+
+        def work(piece: Piece) -> _Gains:
+            gains = margins(scores(piece), piece.marks)
+            most = gains.max(axis=0)
+            least = np.where(own_classes(piece.marks), np.inf, gains).min()
+            return _Gains(float(least), float(most.max()), int(np.count_nonzero(most > clear)))
+
+        return self._design.each(work, _Gains.merge)
+
+    def _rounding(self, direction: Floats) -> float:
+        return _ROUNDINGS * ROUNDOFF * float(np.abs(direction).dot(self._extent).max())
+
+
+def _without_overlap(design: Design, step: Floats, clear: float) -> Floats:
+    """The part of a step that leaves alone every margin which it raises by less than `clear`."""
+    stepped = design.scorer(step)
+
+    def overlap(piece: Piece) -> Flags:
+        return np.asarray(margins(stepped(piece), piece.marks) < clear)
+
+    def pairs(piece: Piece) -> Pairs:
+        own, near = own_classes(piece.marks), overlap(piece)
+        for second in range(len(own)):
+            for first in range(second):
+                yield first, second, (own[first] & near[second] | own[second] & near[first]) / piece.shares
+
+    def disturbance(direction: Floats) -> Floats:
+        scores = design.scorer(direction)
+
+        def pulls(piece: Piece) -> Floats:
+            moved = margins(scores(piece), piece.marks) * overlap(piece)
+            return np.asarray(own_classes(piece.marks) * moved.sum(axis=0) - moved)[-design.equations :]
+
+        return design.pulled(pulls).ravel()
+
+    values, vectors = np.linalg.eigh(design.couple(pairs))
+    felt = values > _ROUNDINGS * len(values) * ROUNDOFF * values[-1]
+    if felt.all():
+        return np.zeros_like(step)
+    values, vectors, direction = values[felt], vectors[:, felt], step
+    # Each repeat removes what the rounding of the one before left.
+    for _ in range(_PROJECTIONS):
+        direction = direction - vectors.dot(disturbance(direction).dot(vectors) / values).reshape(step.shape)
+    return direction if norm(direction) > _LEAST_SHARE * norm(step) else np.zeros_like(step)
+
+
+def culprits(task: Task, found: Separation) -> Index:
+    """The columns along the direction, or a few of the foremost if those separate as many rows alone."""
+    sizes = np.abs(found.direction[:, : task.columns]).max(axis=0)
+    columns = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > _LEAST_SHARE * sizes.max())]
+    few = columns[:_MOST_SINGLED_OUT]
+    if len(few) < len(columns) and not _suffice(task, few, found):
+        return columns
+    for column in few[::-1]:
+        if len(few) > 1 and _suffice(task, few[few != column], found):
+            few = few[few != column]
+    return few
+
+
+def _suffice(task: Task, columns: Index, found: Separation) -> bool:
+    entries = task.entries(columns)
+    design, nothing = task.taken(columns), np.zeros(len(entries))
+    watch = Watch(design, task.extent[entries])
+    aim = Aim(_LEAST_SHARE, _SIDE_SEARCH, watch)
+    newton.resume(design, task.start[:, entries], Penalty(nothing, nothing), None, aim)
+    own = watch.found
+    return own is not None and own.rows >= found.rows and own.complete >= found.complete

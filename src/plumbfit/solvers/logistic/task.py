@@ -1,0 +1,121 @@
+"""A classifier's problem: the classes that its rows hold, and the way between points and predictors."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from plumbfit.rows import Flags, Floats, Index
+from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.columns import StandardColumns
+from plumbfit.solvers.logistic.design import Design, stream
+from plumbfit.solvers.logistic.penalty import Penalty
+from plumbfit.solvers.logistic.pieces import ImplicitPiece, Piece, SparsePiece
+from plumbfit.solvers.problem import Problem
+
+# A class that no training row holds is given the chance of half a row, as Jeffreys' prior would give it.
+_ROWS_FOR_ABSENT = 0.5
+
+
+class Task:
+    """Only the classes that occur have an equation here."""
+
+    def __init__(self, problem: Problem, wide: bool) -> None:
+        self.wide = wide
+        """Whether the Hessian of all the columns is out of reach."""
+        self.problem, self.settings, self.rows = problem, problem.settings, problem.sample.rows
+        rows = self.rows
+        weights = np.ones(len(rows)) if rows.weights is None else rows.pick(rows.weights)
+        self.shares: Floats = weights / weights.sum()
+        self.labels: Index = rows.pick(rows.y).astype(np.intp)
+        self.class_shares = np.bincount(self.labels, self.shares, self.settings.classes)
+        self.present = np.flatnonzero(self.class_shares)
+        self.classes = np.ones(1) if self.settings.classes == 2 else self.present.astype(np.float64)
+        """The class of each equation."""
+        self.columns = len(problem.active)
+        self.shape = len(self.classes), self.columns + self.settings.intercept
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether there is nothing to solve for."""
+        return len(self.present) < 2 or not self.shape[1]
+
+    @cached_property
+    def standard_columns(self) -> StandardColumns:
+        return StandardColumns(self.problem)
+
+    @cached_property
+    def marks(self) -> Flags:
+        return np.asarray(self.classes[:, None] == self.labels)
+
+    @cached_property
+    def design(self) -> Design:
+        if not self.wide:
+            return stream(self.problem, self.rows, self.classes, self.shares)
+        piece = ImplicitPiece(self.standard_columns, self.marks, self.shares)
+        return Design.of_piece(piece, np.zeros(self.columns), self.settings.intercept)
+
+    def entries(self, columns: Index) -> Index:
+        """Where these columns and the intercept are in an equation."""
+        return np.append(columns, np.arange(self.columns, self.shape[1]))
+
+    def taken(self, columns: Index) -> Design:
+        """A copy of some of the columns, which is sparse if the rows are."""
+        if not self.wide:
+            return self.design.restricted(columns)
+        matrix, means = self.standard_columns.take(columns)
+        piece = (SparsePiece if self.rows.is_sparse else Piece)(matrix, self.marks, self.shares)
+        return Design.of_piece(piece, means, self.settings.intercept)
+
+    @cached_property
+    def extent(self) -> Floats:
+        """No entry of a standard column, or term that is added to make it, is larger."""
+        problem = self.problem
+        return np.append(2 / problem.spread + np.abs(problem.mean), 1.0)[: self.shape[1]]
+
+    @cached_property
+    def start(self) -> Floats:
+        """The best point with no slopes."""
+        theta = np.zeros(self.shape)
+        if self.settings.intercept and not self.is_trivial:
+            logs = np.log(self.class_shares[self.present])
+            theta[:, -1] = logs[1] - logs[0] if len(theta) == 1 else logs - logs.mean()
+        return theta
+
+    def penalty(self, alpha: float) -> Penalty:
+        problem, free = self.problem, np.zeros(int(self.settings.intercept))
+        return Penalty(np.append(problem.ridge(alpha), free), np.append(problem.thresholds(alpha), free))
+
+    def predictor(self, theta: Floats) -> Predictor:
+        betas, levels = self._for_all_classes(theta[None])
+        single = self.settings.classes == 2
+        return self.problem.predictor(*((betas[0], float(levels[0])) if single else (betas, levels)))
+
+    def predictors(self, thetas: Floats) -> Predictor:
+        """A column for each point, and within it for each equation."""
+        return self.problem.predictor(*self._for_all_classes(thetas))
+
+    def point(self, predictor: Predictor) -> Floats:
+        slopes, levels = self.equations_of(predictor)
+        active = self.problem.active
+        beta = slopes[:, active] * self.problem.reach[active] * self.problem.spread
+        return np.column_stack([beta, levels + beta.dot(self.problem.mean)])[:, : self.shape[1]]
+
+    def equations_of(self, predictor: Predictor) -> tuple[Floats, Floats]:
+        """The slopes, one line each, and the levels of the classes that occur."""
+        slopes, levels = np.atleast_2d(predictor.slopes.T), np.atleast_1d(predictor.level)
+        return (slopes, levels) if len(levels) == 1 else (slopes[self.present], levels[self.present])
+
+    def _for_all_classes(self, thetas: Floats) -> tuple[Floats, Floats]:
+        betas, intercept = thetas[..., : self.columns], self.settings.intercept
+        levels = thetas[..., -1] - betas.dot(self.problem.mean) if intercept else np.zeros(thetas.shape[:2])
+        absent = math.log(_ROWS_FOR_ABSENT / len(self.rows))
+        if self.settings.classes == 2 and len(self.present) == 1:
+            levels = np.full_like(levels, -absent if self.present[0] else absent)
+        elif len(self.present) < self.settings.classes:
+            some_betas, some_levels = betas, levels
+            betas = np.zeros((len(thetas), self.settings.classes, self.columns))
+            levels = np.full(betas.shape[:2], absent)
+            betas[:, self.present], levels[:, self.present] = some_betas, some_levels
+            levels -= levels.mean(axis=1, keepdims=True)
+        return betas.reshape(levels.size, self.columns), levels.ravel()
