@@ -15,6 +15,7 @@ from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.curvature import Curvature
+from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.residuals import Residuals, measure, starts_precise
 from plumbfit.solvers.solution import VERIFIED_WITHIN, Check
 from plumbfit.solvers.twofold import two_product
@@ -23,7 +24,7 @@ from plumbfit.solvers.twofold import two_product
 # error exists then, so the error is measured against that spread.
 _NEGLIGIBLE = 2.0**-40
 # A float64 level is only good to a rounding of the target's mean, which may dwarf the target's spread.
-_LEVEL_SHARE = 2.0**-26
+LEVEL_SHARE = 2.0**-26
 # What the precise pass leaves in place of an exact 0.
 _PRECISE_NOISE = 2.0**-80
 
@@ -39,8 +40,7 @@ class Region:
     def relative_error(self, gap: Floats, level_gap: Floats | float) -> Floats:
         """A bound for the answers `centre + gap` (one a row), whose mean residuals are within `level_gap`."""
         problem, columns = self.curvature.problem, self.curvature.columns
-        level = _LEVEL_SHARE * abs(problem.origin[-1] / problem.target_unit + problem.target_mean)
-        spread = max(problem.target_spread, level) or 1.0
+        level, spread = yardsticks(problem)
         if not self.curvature.unique:
             return self._in_fitted_values(gap, level_gap, level, spread)
         # The larger of two norms: a column with a tiny scaled coefficient still has to be right.
@@ -52,7 +52,7 @@ class Region:
     def _in_coefficients(self, gap: Floats, stretch: Floats, spread: float) -> Floats:
         doubt = self.radius * norm(self.curvature.whitener * stretch[:, None])
         error = np.hypot.reduce(gap * stretch, axis=-1, initial=0.0) + doubt
-        return _relative(error, norm(self.centre * stretch), doubt, spread)
+        return relative(error, norm(self.centre * stretch), doubt, spread)
 
     def _in_fitted_values(
         self, gap: Floats, level_gap: Floats | float, level: float, spread: float
@@ -64,11 +64,19 @@ class Region:
         # By Cauchy-Schwarz, the fitted values are at least as large as their part along the target.
         along = problem.products[-1, columns].dot(self.centre) / spread - rounding * np.abs(self.centre).sum()
         doubt = 2 * self.radius
-        return _relative(error + doubt + level_gap, max(abs(along), level), doubt, spread)
+        size = max(abs(along), level) if self.centre.any() else 0.0
+        return relative(error + doubt + level_gap, size, doubt, spread)
 
 
-def _relative(error: Floats, size: float, doubt: float, spread: float) -> Floats:
-    if size <= 2 * doubt <= _NEGLIGIBLE * spread:
+def yardsticks(problem: Problem) -> tuple[float, float]:
+    """The least size that fitted values are taken to have, and the target's spread, which is at least that."""
+    level = LEVEL_SHARE * abs(problem.origin[-1] / problem.target_unit + problem.target_mean)
+    return level, max(problem.target_spread, level) or 1.0
+
+
+def relative(error: Floats, size: float, doubt: float, spread: float) -> Floats:
+    """The error over the exact answer's size, which is within `doubt` of `size`; for an answer of 0, `spread`."""
+    if not size or size <= 2 * doubt <= _NEGLIGIBLE * spread:
         return error / spread
     return error / (size - doubt) if size > doubt else np.full_like(error, np.inf)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from plumbfit.rows import Floats, Index, Rows
 from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.solvers.deflation import deflate
 from plumbfit.solvers.problem import Problem
 from plumbfit.summary import CrossProducts, Sample
 
@@ -19,7 +20,7 @@ _MOST_INVERSE_TRACE = 1e9
 _MOST_SLACK = 0.1
 # QR leaves a few hundred roundings in a direction that is exactly redundant, and a spreadsheet's
 # 15 digits leave about as many. A direction this thin could not be verified anyway.
-_QR_NOISE = 1024 * ROUNDOFF
+QR_NOISE = 1024 * ROUNDOFF
 # However few ulps a column spans, it is not redundant on its own.
 _MOST_NOISE = 2.0**-10
 
@@ -67,7 +68,8 @@ class Curvature:
 def factorise(problem: Problem, ridge: Floats, columns: Index | None = None) -> Curvature:
     """Factor the Hessian of all the standard columns, or of some. `ridge` has an entry for each of all."""
     columns = np.arange(len(ridge)) if columns is None else columns
-    return from_products(problem, ridge[columns], columns) or _from_factor(problem, ridge[columns], columns)
+    terms = problem, ridge[columns], columns
+    return from_products(*terms) or _deflated(*terms) or _from_factor(*terms)
 
 
 def from_products(problem: Problem, ridge: Floats, columns: Index) -> Curvature | None:
@@ -87,6 +89,18 @@ def from_products(problem: Problem, ridge: Floats, columns: Index) -> Curvature 
         return None
     projection = problem.products[-1, columns].dot(whitener)
     return Curvature(problem, columns, ridge, root * length, whitener, projection, whitener[:, :0], True)
+
+
+def _deflated(problem: Problem, ridge: Floats, columns: Index) -> Curvature | None:
+    """From the cross-products, less the directions that the rows show to be exactly redundant."""
+    thinnest = len(columns) / _MOST_INVERSE_TRACE
+    if ridge.any() or not (found := deflate(problem, columns, _noise(problem, columns), thinnest)):
+        return None
+    whitener, root = found.spanned / found.sizes, (found.spanned * found.sizes).T
+    if _products_rounding(problem, whitener) >= _MOST_SLACK:
+        return None
+    projection = problem.products[-1, columns].dot(whitener)
+    return Curvature(problem, columns, ridge, root, whitener, projection, found.redundant, True)
 
 
 def _from_factor(problem: Problem, ridge: Floats, columns: Index) -> Curvature:
@@ -115,7 +129,7 @@ def _noise(problem: Problem, columns: Index) -> Floats:
     """How much of each standard column is rounding: that of the stored values, and that of the QR pass."""
     features = problem.active[columns]
     size = np.abs(problem.origin[features]) / problem.reach[features] + problem.frame_rms[features]
-    return np.minimum(2 * ROUNDOFF * size / problem.spread[columns], _MOST_NOISE) + _QR_NOISE
+    return np.minimum(2 * ROUNDOFF * size / problem.spread[columns], _MOST_NOISE) + QR_NOISE
 
 
 @dataclass(frozen=True, eq=False)

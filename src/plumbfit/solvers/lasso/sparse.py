@@ -13,6 +13,7 @@ import numpy as np
 
 from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import ROUNDOFF
+from plumbfit.solvers.lasso.penalty import least_subgradient
 from plumbfit.solvers.lasso.quadratic import Minimum, minimise_along
 from plumbfit.summary.compiled import Array, compiled
 
@@ -48,8 +49,15 @@ class SparseQuadratic:
             return 0.0
         return float(-self.pull.sum() / self.weights.sum() - self.means.dot(b - self.start))
 
+    def gradient(self, b: Floats) -> Floats:
+        return self._gradient(self._forces(b))
+
     def minimise(
-        self, diagonal: Floats, thresholds: Floats, max_iter: int | None = None, tolerance: float = 0.0
+        self,
+        diagonal: Floats,
+        thresholds: Floats,
+        max_iter: int | None = None,
+        tolerance: Floats | float = 0.0,
     ) -> Minimum:
         """Minimise with `diagonal @ b^2 / 2 + thresholds @ abs(b)` added.
 
@@ -60,7 +68,7 @@ class SparseQuadratic:
         while True:
             forces = self._forces(b)
             allowed = np.maximum(self._noise(forces, diagonal, b), tolerance)
-            unrest = _unrest(self._gradient(forces) + diagonal * b, thresholds, b)
+            unrest = least_subgradient(self._gradient(forces) + diagonal * b, thresholds, b)
             converged = bool((np.abs(unrest) <= allowed).all())
             if converged or done >= limit:
                 return Minimum(b, done, converged)
@@ -135,7 +143,7 @@ class SparseQuadratic:
 
     def _factored(self, diagonal: Floats, thresholds: Floats, b: Floats, max_iter: int | None) -> Minimum:
         hessian = self.hessian()
-        linear = hessian.dot(b) - self._gradient(self._forces(b))
+        linear = hessian.dot(b) - self.gradient(b)
         return minimise_along(hessian, linear, diagonal[None], thresholds[None], b, max_iter)
 
     def _polish(
@@ -144,7 +152,7 @@ class SparseQuadratic:
         """Move `b` towards the minimum that keeps its signs. Gives the number of products taken."""
         free = np.flatnonzero(b)
         face = _Face(self.matrix[:, free], self.weights, self.means[free], diagonal[free])
-        unrest = _unrest(self._gradient(self._forces(b)) + diagonal * b, thresholds, b)[free]
+        unrest = least_subgradient(self.gradient(b) + diagonal * b, thresholds, b)[free]
         goal = np.maximum(allowed[free] / 4, gain * np.abs(unrest).max(initial=0.0))
         step, products = face.solve(-unrest, self._squares[free] + diagonal[free], goal, limit)
         for _ in range(_HALVINGS):
@@ -189,13 +197,6 @@ class _Face:
             left -= size / curvature * image
             last = size
         return answer, limit
-
-
-def _unrest(gradient: Floats, thresholds: Floats, b: Floats) -> Floats:
-    """The objective's smallest subgradient."""
-    return np.where(
-        b != 0, gradient + thresholds * np.sign(b), gradient - np.clip(gradient, -thresholds, thresholds)
-    )
 
 
 @compiled
