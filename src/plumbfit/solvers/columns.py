@@ -47,7 +47,7 @@ class StandardColumns:
 
     def transposed_times(self, v: Floats, *, careful: bool = False) -> Floats:
         """`A.T @ v`."""
-        products = self.storage.transposed_times(v, careful)[self.problem.active].T
+        products = self.storage.transposed_times(v, careful).T.take(self.problem.active, axis=-1)
         products *= self.factor
         products -= np.multiply.outer(np.ascontiguousarray(v.T).sum(axis=-1), self.problem.mean)
         return products.T

@@ -1,7 +1,7 @@
 """The two ways to hold `F = (x - origin) / divisor`, each with the few products that solvers need of it."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
@@ -29,6 +29,7 @@ class DenseStorage:
         self._moved = bool(origin.any())
         self._step = max(_CELLS_IN_PIECE // self._rows.width, _FEWEST_ROWS_IN_PIECE)
         self._pieces = [slice(top, top + self._step) for top in range(0, len(self._rows), self._step)]
+        self._plain_roundings = min(self._step, len(self._rows)) + len(self._pieces).bit_length()
 
     def times(self, slopes: Floats, careful: bool) -> Floats:
         product = _pairwise_dot if careful else np.dot
@@ -37,7 +38,12 @@ class DenseStorage:
         )
 
     def transposed_times(self, v: Floats, careful: bool) -> Floats:
-        return self._total(lambda x, at: _pairwise_dot(x.T, v[at]) if careful else v[at].T.dot(x).T)
+        if careful and self._plain_roundings > PAIRWISE_ROUNDINGS:
+            return self._total(lambda x, at: _pairwise_dot(x.T, v[at]))
+        if not careful and v.size > len(v) and self._rows.width > len(v):
+            # Each piece's total would be larger than the piece.
+            return np.concatenate(list(self._by_strips(lambda x, _: v.T.dot(x))), axis=1).T
+        return self._total(lambda x, at: v[at].T.dot(x).T)
 
     def squares(self, weights: Floats) -> Floats:
         return self._total(lambda x, at: weights[at].dot(x * x))
@@ -61,13 +67,11 @@ class DenseStorage:
     def kernel(self, factor: Floats) -> Floats:
         """`F @ diag(factor^2) @ F.T`."""
 
-        def product(left: int) -> Floats:
-            strip = slice(left, left + _COLUMNS_IN_STRIP)
-            scaled = self._framed(_cells(self._rows, strip), strip) * factor[strip]
+        def product(x: Floats, strip: slice) -> Floats:
+            scaled = x * factor[strip]
             return np.asarray(scaled.dot(scaled.T))
 
-        strips = range(0, self._rows.width, _COLUMNS_IN_STRIP)
-        total: Floats = merge_pairwise(operator.iadd, spread_over_cores(product, strips))
+        total: Floats = merge_pairwise(operator.iadd, self._by_strips(product))
         return total
 
     def through_columns(self, v: Floats, weights: Floats) -> Floats:
@@ -81,8 +85,14 @@ class DenseStorage:
     def roundings(self, careful: bool) -> tuple[int, int]:
         """How many a sum can gather: along a row, and down a column."""
         if careful:
-            return PAIRWISE_ROUNDINGS, PAIRWISE_ROUNDINGS
-        return self._rows.width, min(self._step, len(self._rows)) + len(self._pieces).bit_length()
+            return PAIRWISE_ROUNDINGS, min(self._plain_roundings, PAIRWISE_ROUNDINGS)
+        return self._rows.width, self._plain_roundings
+
+    def _by_strips(self, work: Callable[[Floats, slice], Floats]) -> Iterator[Floats]:
+        strips = [
+            slice(left, left + _COLUMNS_IN_STRIP) for left in range(0, self._rows.width, _COLUMNS_IN_STRIP)
+        ]
+        return spread_over_cores(lambda at: work(self._framed(_cells(self._rows, at), at), at), strips)
 
     def _total(self, work: Callable[[Floats, slice], Floats]) -> Floats:
         sums = spread_over_cores(lambda at: work(self._read(at), at), self._pieces)
@@ -120,7 +130,7 @@ class SparseStorage:
 
         self._matrix = framed(sample.compressed, origin, divisor)
         self._lines, self._by_row = Lines.of(self._matrix), self._matrix.format == "csr"
-        ways = self._lines.dots, self._lines.combined
+        ways: list[Callable[..., Floats]] = [self._lines.dots, self._lines.combined]
         self._across, self._down = ways if self._by_row else ways[::-1]
 
     def times(self, slopes: Floats, careful: bool) -> Floats:
@@ -154,9 +164,7 @@ class SparseStorage:
         return self._down(weights * (self._across(slopes) - shift))
 
     def roundings(self, careful: bool) -> tuple[int, int]:
-        along, over = (
-            (3, 3 + len(self._lines).bit_length()) if careful else (self._lines.longest, len(self._lines))
-        )
+        along, over = self._lines.roundings(careful)
         return (along, over) if self._by_row else (over, along)
 
     @cached_property

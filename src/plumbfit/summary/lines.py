@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -17,7 +16,10 @@ from plumbfit.summary.compiled import Array, compiled, inlined, prefetch
 # A part should outweigh starting a thread, and do more work on its entries than on its own totals.
 _FEWEST_ENTRIES_IN_PART = 2**18
 _ENTRIES_PER_TOTAL = 8
+# Memory sets the pace long before this many cores do.
+_MOST_PARTS = 16
 _ENTRIES_AHEAD = 64
+_KAHAN_ROUNDINGS = 3
 
 Arrays = tuple[Floats, Array, Array]
 
@@ -26,8 +28,7 @@ Arrays = tuple[Floats, Array, Array]
 class Lines:
     """The lines `a_i` of a float64 matrix whose indices are sorted, with no cell stored twice.
 
-    With `careful`, a sum of any length is within 3 roundings of the sum of its terms' sizes (Kahan), before
-    the parts' sums are merged pairwise. With `squared`, each entry counts as its square.
+    With `careful`, a sum's rounding does not grow with its length. With `squared`, each entry is squared.
     """
 
     arrays: Arrays
@@ -35,16 +36,17 @@ class Lines:
 
     @classmethod
     def of(cls, x: Any) -> Lines:
-        arrays = tuple(np.require(array, requirements="CW") for array in (x.data, x.indices, x.indptr))
+        arrays = tuple(np.require(array, requirements=["C", "W"]) for array in (x.data, x.indices, x.indptr))
         return cls((arrays[0], arrays[1], arrays[2]), x.shape[x.format == "csr"])
 
     def __len__(self) -> int:
         return len(self.arrays[2]) - 1
 
-    @cached_property
-    def longest(self) -> int:
-        """The most entries that a line stores."""
-        return int(np.diff(self.arrays[2]).max(initial=0))
+    def roundings(self, careful: bool) -> tuple[int, int]:
+        """How many a sum can gather: in `dots`, and in `combined`."""
+        if careful:
+            return _KAHAN_ROUNDINGS, _KAHAN_ROUNDINGS + len(self._cuts(self.length)).bit_length()
+        return int(np.diff(self.arrays[2]).max(initial=0)), len(self)
 
     def dots(self, vector: Floats, *, careful: bool = False, squared: bool = False) -> Floats:
         """Each `a_i @ vector`."""
@@ -85,9 +87,8 @@ class Lines:
         """Runs of lines with equal entries: a power of two of them, whatever the number of cores."""
         starts = self.arrays[2]
         entries = int(starts[-1])
-        count = (
-            1 << (entries // max(_FEWEST_ENTRIES_IN_PART, _ENTRIES_PER_TOTAL * totals) | 1).bit_length() - 1
-        )
+        repaid = entries // max(_FEWEST_ENTRIES_IN_PART, _ENTRIES_PER_TOTAL * totals)
+        count = min(1 << (repaid | 1).bit_length() - 1, _MOST_PARTS)
         inner = starts.searchsorted((np.arange(1, count) * (entries // count)).astype(starts.dtype))
         return list(pairwise([0, *inner.tolist(), len(self)]))
 
@@ -147,8 +148,8 @@ def _combine(
                 term -= sums[at, 1]
                 sums[at, 1] = ((sums[at, 0] + term) - sums[at, 0]) - term
             sums[at, 0] += term
-    for at in range(len(total)):
-        total[at] = sums[at, 0]
+    for place in range(len(total)):
+        total[place] = sums[place, 0]
 
 
 @compiled

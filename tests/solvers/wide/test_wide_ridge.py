@@ -12,9 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from plumbfit import InputError, LinearRegressor, NotVerifiedWarning
 from plumbfit.rows import Rows
-from plumbfit.solvers import wide
+from plumbfit.solvers import deflation, wide
 from plumbfit.solvers.auto import choose_solver
 from plumbfit.solvers.columns import StandardColumns
+from plumbfit.solvers.curvature import factorise
 from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.wide import certificate, ridge, shape
 from plumbfit.summary import Sample
@@ -230,6 +231,7 @@ def test_a_small_dense_fit_imports_neither_numba_nor_scipy():
     script = """
 import sys, numpy as np
 from plumbfit.rows import Rows
+from plumbfit.solvers.curvature import factorise
 from plumbfit.solvers.settings import Settings
 from plumbfit.summary import Sample
 from plumbfit.validation.training import train
@@ -281,3 +283,19 @@ def test_descent_stops_when_verified_and_says_what_it_lacks_if_cut_short(options
         LinearRegressor(learning_rate=1.1 * full.descent_.critical_learning_rate, **options).fit(
             x, y, weights
         )
+
+
+@pytest.mark.parametrize("blur", [0.0, 1e-7])
+def test_sparse_categories_need_no_qr_pass_unless_they_are_only_nearly_redundant(monkeypatch, blur):
+    monkeypatch.setattr(deflation, "_WORTH_AVOIDING", 0)
+    rng = np.random.default_rng(14)
+    x = np.hstack([np.eye(20)[rng.integers(20, size=600)] for _ in range(2)])
+    x[:, 0] *= 1 + blur * rng.normal(size=600)
+    y, weights = x @ rng.normal(size=40) + rng.normal(size=600), rng.random(600)
+    rows = Rows.of(sparse.csr_array(x), y, weights, [])
+    problem = choose_solver(Settings(), rows).pose(Sample(rows), Settings())
+    assert factorise(problem, problem.ridge(0.0)).from_products == (not blur)
+    found, filled = (LinearRegressor().fit(form(x), y, weights) for form in (sparse.csr_array, np.asarray))
+    assert found.predict(x) == pytest.approx(filled.predict(x), abs=1e-6)
+    assert blur or found.coef_ == pytest.approx(filled.coef_, abs=1e-10)
+    assert found.findings_ == filled.findings_

@@ -16,7 +16,7 @@ import numpy as np
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.check import _LEVEL_SHARE, _relative
+from plumbfit.solvers.check import relative, yardsticks
 from plumbfit.solvers.solution import Check
 from plumbfit.solvers.storage import PAIRWISE_ROUNDINGS
 from plumbfit.solvers.wide.system import System
@@ -70,14 +70,12 @@ class Ball:
 
     def relative_error(self, gap: float, mean: float, radius: float) -> float:
         """Of an answer that is `gap` from the centre, and whose mean residual is within `mean`."""
-        problem, centre = self.system.problem, self.centre
-        level = _LEVEL_SHARE * abs(problem.origin[-1] / problem.target_unit + problem.target_mean)
-        spread = max(problem.target_spread, level) or 1.0
+        centre, (_, spread) = self.centre, yardsticks(self.system.problem)
         if self.unique:
-            size, unit = norm(centre.b), float(self.system.stretch.min(initial=math.inf))
-            return max(float(_relative(np.array(gap + radius), size, radius, spread * unit)), mean / spread)
-        size = max(norm(self.system.y - centre.residuals) - centre.error, level)
-        return float(_relative(np.array(gap + radius + mean), size, radius, spread))
+            size, unit = norm(centre.b), spread * float(self.system.stretch.min(initial=math.inf))
+        else:
+            size, unit = max(norm(self.system.y - centre.residuals) - centre.error, 0.0), spread
+        return max(float(relative(np.array(gap + radius), size, radius, unit)), mean / spread)
 
     def check(self, answer: Measured) -> Check:
         gap = 0.0 if answer is self.centre else self.gap(answer.b, answer.residuals)

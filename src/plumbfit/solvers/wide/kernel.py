@@ -32,7 +32,7 @@ class Kernel:
     def improved(self, answer: Answer | None, alpha: float, aim: float, limit: int) -> Step:
         right = dual_residual(self._system, answer, alpha)
         if alpha > _LEAST_ALPHA_OVER_NOISE * self._noise:
-            change = np.linalg.solve(self._matrix + alpha * np.eye(len(right)), right)
+            change = np.asarray(np.linalg.solve(self._matrix + alpha * np.eye(len(right)), right), np.float64)
         else:
             change = self._solutions(right, np.array([alpha]))[0]
         return Step(moved_by_dual(self._system, answer, change), 1)

@@ -9,7 +9,7 @@ from plumbfit.findings import Finding, fitting, wide
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.problem import Problem
-from plumbfit.solvers.solution import Check, Solution
+from plumbfit.solvers.solution import VERIFIED_WITHIN, Check, Solution
 from plumbfit.solvers.wide.certificate import Ball, around_fitted_values, around_ridge, measure
 from plumbfit.solvers.wide.kernel import Kernel
 from plumbfit.solvers.wide.method import Method
@@ -19,7 +19,8 @@ DEFAULT_MAX_ITER = 10_000
 AIM = 1e-8
 """Well inside what is verified, so that a change of storage or of method shows in no digit that matters."""
 
-_GOOD_ENOUGH = 10 * AIM
+# A first round that ends this near is held back by the check's own rounding, which no other would lessen.
+_GOOD_ENOUGH = VERIFIED_WITHIN / 4
 _MOST_ROUNDS = 6
 # Up to this many rows, solving with their kernel is quicker than iterating; sparse passes cost much less.
 _FEW_DENSE_ROWS, _FEW_SPARSE_ROWS = 2048, 512
