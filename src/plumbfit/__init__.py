@@ -3,9 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from plumbfit.findings import Finding, InputError, NotVerifiedWarning
+from plumbfit.findings import DataWarning, Finding, InputError, NotVerifiedWarning
 
 if TYPE_CHECKING:
+    from plumbfit.estimators.classifier import LinearClassifier
     from plumbfit.estimators.regressor import LinearRegressor
     from plumbfit.estimators.scalers import MinMaxScaler, RobustScaler, StandardScaler
     from plumbfit.model.file import load
@@ -13,8 +14,10 @@ if TYPE_CHECKING:
     from plumbfit.model.fitting import fit
 
 __all__ = [
+    "DataWarning",
     "Finding",
     "InputError",
+    "LinearClassifier",
     "LinearRegressor",
     "MinMaxScaler",
     "Model",
@@ -27,6 +30,7 @@ __all__ = [
 
 # Loaded on first use: scikit-learn takes longer to import than the command takes to fit a small table.
 _HOMES = {
+    "LinearClassifier": "estimators.classifier",
     "LinearRegressor": "estimators.regressor",
     "MinMaxScaler": "estimators.scalers",
     "Model": "model.fitted",

@@ -150,9 +150,10 @@ def test_a_name_may_hold_a_comma():
 @pytest.mark.parametrize("rows", [2, 3, 4])
 @pytest.mark.parametrize("penalty", ["none", "ridge"])
 def test_a_table_with_fewer_rows_than_the_usual_folds_is_fitted(rows, penalty):
-    model = plumbfit.fit(
-        {"x": [1, 2, 4, 7][:rows], "y": [3.5, 5.5, 9.5, 15.5][:rows]}, "y", penalty=penalty, alpha=0
-    )
+    table = {"x": [1, 2, 4, 7][:rows], "y": [3.5, 5.5, 9.5, 15.5][:rows]}
+    model = plumbfit.fit(table, "y", penalty=penalty, task="regression")
+    assert model.cv.rows == rows
+    model = plumbfit.fit(table, "y", penalty=penalty, alpha=0, task="regression")
     assert model.coefficients["x"] == pytest.approx(2)
 
 

@@ -7,6 +7,7 @@ import click
 
 from plumbfit.cli.fit import fit
 from plumbfit.cli.predict import predict
+from plumbfit.cli.scale import scale
 from plumbfit.findings import InputError
 
 
@@ -40,3 +41,4 @@ def main() -> None:
 
 main.add_command(fit)
 main.add_command(predict)
+main.add_command(scale)

@@ -49,5 +49,9 @@ reading_options = together(
 column_options = together(
     click.option("--features", metavar="A,B", multiple=True, help="Use only these columns."),
     click.option("--drop", metavar="A,B", multiple=True, help="Leave these columns out."),
+    click.option("--categorical", metavar="A,B", multiple=True, help="Treat these columns as categories."),
+    click.option(
+        "--derive", metavar="'NAME = EXPR'", multiple=True, help="Add a column computed row by row."
+    ),
     click.option("--weights", metavar="COLUMN", help="How much each row counts."),
 )

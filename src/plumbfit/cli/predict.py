@@ -12,18 +12,19 @@ from plumbfit.cli.options import given, reading_options
 @click.argument("model_file", metavar="MODEL", type=Path)
 @click.argument("data")
 @click.option("-o", "--output", metavar="FILE", type=Path, help="Write here, not to standard output.")
+@click.option("--interval", metavar="0.95", type=float, help="Add bounds that hold the target this often.")
 @reading_options
-def predict(model_file: Path, data: str, output: Path | None, **reading: Any) -> None:
+def predict(model_file: Path, data: str, output: Path | None, interval: float | None, **reading: Any) -> None:
     """Write the rows of DATA as CSV, each with the prediction of the saved MODEL."""
     from plumbfit.model.file import load
-    from plumbfit.model.predictions import with_predictions
     from plumbfit.tables import refuse_overwrite, write_csv
 
     if output is not None:
         refuse_overwrite(output, [model_file, Path(data)])
     model = load(model_file)
-    frame, findings = with_predictions(model, model.read(data, **given(reading)))
-    write_csv(frame, output)
+    forecast = model.forecast(data, **given(reading))
+    findings = [*(found for found in model.findings if found.severity == "error"), *forecast.findings]
+    write_csv(forecast.frame(interval), output)
     if findings:
         from plumbfit.model.terminal import findings_list, show
 

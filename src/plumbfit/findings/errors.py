@@ -1,4 +1,4 @@
-"""The error and the warning that plumbfit raises."""
+"""The error and the warnings that plumbfit raises."""
 
 import warnings
 from collections.abc import Iterable
@@ -12,6 +12,17 @@ class InputError(ValueError):
 
 class NotVerifiedWarning(UserWarning):
     """A fit finished, but the check could not confirm its answer. Its findings say why."""
+
+
+class DataWarning(UserWarning):
+    """New rows are unlike the training rows, or were read in a way that may not be what was meant."""
+
+
+def warn_of(findings: Iterable[Finding]) -> None:
+    """Pass the findings that are more than notes to the caller's caller."""
+    for finding in findings:
+        if finding.severity != "note":
+            warnings.warn(str(finding), DataWarning, stacklevel=3)
 
 
 def warn_unless_verified(verified: bool, findings: Iterable[Finding]) -> None:

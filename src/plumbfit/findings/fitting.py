@@ -47,6 +47,11 @@ def constant_columns(names: Sequence[str], *, intercept: bool) -> Finding:
     return CONSTANT.found(message, remedy, columns=names, severity="warning")
 
 
+def constant_when_scaled(names: Sequence[str]) -> Finding:
+    message = f"There is just one training value in {listed(names)}. It becomes 0, and the scale is 1."
+    return CONSTANT.found(message, "A model can learn nothing from such a column.", columns=names)
+
+
 def constant_target() -> Finding:
     message = "The target is the same in every training row, so there is nothing to learn."
     return CONSTANT.found(message, "Check that it is the right column.", severity="warning")

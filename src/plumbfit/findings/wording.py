@@ -20,9 +20,14 @@ def quoted(text: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     """`'a', 'b' and 'c'`, or the first few and a count of the rest."""
-    shown = [quoted(name) for name in names[:_MOST_LISTED]]
-    if len(names) > _MOST_LISTED:
-        shown.append(f"{len(names) - _MOST_LISTED:,} more")
+    return some_of([quoted(name) for name in names[:_MOST_LISTED]], len(names))
+
+
+def some_of(phrases: Sequence[str], total: int | None = None) -> str:
+    """`a, b and c`, or the first few and a count of the rest."""
+    shown, total = list(phrases[:_MOST_LISTED]), total or len(phrases)
+    if total > _MOST_LISTED:
+        shown.append(f"{total - _MOST_LISTED:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 

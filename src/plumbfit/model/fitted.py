@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -9,67 +10,42 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from plumbfit.findings import Finding, InputError
-from plumbfit.model.design import feature_matrix
-from plumbfit.rows import Floats, Rows
+from plumbfit.design.encoding import Variable
+from plumbfit.design.options import FileOptions
+from plumbfit.design.sheet import Recipe
+from plumbfit.design.target import Target
+from plumbfit.findings import Finding
+from plumbfit.findings.errors import warn_of
+from plumbfit.model.forecast import Forecast
+from plumbfit.model.records import Comparison, Equation, Evaluation, Feature, Inference
+from plumbfit.rows import Floats
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.solution import Check, Descent
-from plumbfit.tables import ColumnFormat, ReadOptions, Table, read_table
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-Scores = dict[str, float | None]
-"""None stands for a score that does not exist, such as R^2 on rows that all have one value."""
-
-
-@dataclass(frozen=True)
-class Feature:
-    """One column as the model sees it, and what the training rows said about it."""
-
-    name: str
-    origin: float
-    centre: float
-    scale: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Equation:
-    """`intercept + x @ coefficients`, which is computed as `level + (x - origin) @ coefficients`."""
-
-    intercept: float
-    level: float
-    coefficients: tuple[float, ...]
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """Scores on rows that the model did not learn from, beside those of predicting the training mean."""
-
-    method: str
-    rows: int
-    scores: Scores
-    baseline: Scores
-
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """What `plumbfit.fit` returns and `plumbfit.load` reads."""
+    """What `plumbfit.fit` returns and `plumbfit.load` reads.
 
-    target: str
+    With three or more classes there is an equation for each, and `intercept`, `coefficients` and the like are
+    dicts by class. With two, the one equation gives the log odds of the second.
+    """
+
+    target: Target
     rows: int
     source: str
     """How the training table was read."""
-    inputs: tuple[ColumnFormat, ...]
-    missing: tuple[str, ...]
-    """The user's own spellings of a missing value."""
-    unnamed_columns: int | None
-    """The width of the training table, if it had no header."""
+    recipe: Recipe
+    variables: tuple[Variable, ...]
     features: tuple[Feature, ...]
     equations: tuple[Equation, ...]
+    log_smearing: float
+    """Added to a predicted logarithm, so that its exponential is the target's mean."""
+    inference: Inference | None
     settings: Settings
     alpha: float | None
     solver: str
@@ -77,32 +53,47 @@ class Model:
     iterations: int
     descent: Descent | None
     check: Check
-    cv: Evaluation | None
-    test: Evaluation | None
-    findings: tuple[Finding, ...]
+    cv: Evaluation | None = None
+    test: Evaluation | None = None
+    derived: Comparison | None = None
+    findings: tuple[Finding, ...] = ()
     cost_history: tuple[float, ...] = ()
     """The cost before the first update of gradient descent and after each one. It is not saved."""
 
     def __post_init__(self) -> None:
-        sizes = {len(self.inputs), len(self.features), *(len(each.coefficients) for each in self.equations)}
-        if len(self.equations) != 1 or len(sizes) != 1 or not self.features:
+        width, inference = len(self.features), self.inference
+        sizes = [
+            sum(len(each.fills) for each in self.variables),
+            *(len(each.coefficients) for each in self.equations),
+        ]
+        counts = [len(self.equations)]
+        if inference:
+            sizes += [len(errors) - 1 for errors in inference.std_errors]
+            sizes += [len(inference.interval.centre)] if inference.interval else []
+            counts.append(len(inference.std_errors))
+        matching = set(sizes) == {width} and set(counts) == {self.settings.equations}
+        if not (width and matching and len(self.target.classes) == self.settings.classes != 1):
             raise ValueError("the coefficients do not match the columns")
 
     @property
-    def intercept(self) -> float:
-        return self.equations[0].intercept
+    def intercept(self) -> Any:
+        return self.by_class(equation.intercept for equation in self.equations)
 
     @property
-    def coefficients(self) -> dict[str, float]:
-        """The change in the prediction for one more unit of each column."""
-        values = self.equations[0].coefficients
-        return {feature.name: value for feature, value in zip(self.features, values, strict=True)}
+    def coefficients(self) -> Any:
+        """By name: the change in the prediction, or in the log odds, for one more unit of each feature."""
+        return self.by_feature(equation.coefficients for equation in self.equations)
 
     @property
-    def scaled_coefficients(self) -> dict[str, float]:
-        """The change in the prediction for one more scale of each column."""
-        coefficients = self.coefficients
-        return {feature.name: coefficients[feature.name] * feature.scale for feature in self.features}
+    def scaled_coefficients(self) -> Any:
+        """By name: the same for one more scale of each feature."""
+        scales = np.array([feature.scale for feature in self.features])
+        return self.by_feature((scales * equation.coefficients).tolist() for equation in self.equations)
+
+    @property
+    def std_errors(self) -> Any:
+        """By name, for a verified fit with no penalty; otherwise None."""
+        return self.inference and self.by_feature(errors[:-1] for errors in self.inference.std_errors)
 
     @property
     def diverged(self) -> bool:
@@ -110,33 +101,40 @@ class Model:
 
     @cached_property
     def predictor(self) -> Predictor:
-        (equation,) = self.equations
         origin = np.array([feature.origin for feature in self.features])
-        return Predictor(origin, np.array(equation.coefficients), equation.level)
+        slopes = np.array([equation.coefficients for equation in self.equations])
+        return Predictor(origin, slopes.T, np.array([equation.level for equation in self.equations]))
 
-    def read(self, data: object, **reading: Any) -> Table:
-        """New data, with each column read as it was in training."""
-        reading["missing"] = (*self.missing, *reading.get("missing", ()))
-        table = read_table(data, ReadOptions(**reading), like=self.inputs)
-        names = tuple(column.name for column in self.inputs)
-        # Without a header a name is a position, and one column fewer would shift the rest in silence.
-        reshaped = not table.has_header and self.unnamed_columns != len(table.names)
-        if reshaped and names != table.names[: len(names)]:
-            raise InputError(
-                f"{table.name} has no header and is not laid out like the training table, so its columns "
-                f"cannot be matched by name. Add a header line that names them: {', '.join(names[:8])}."
-            )
-        return table
+    def by_class(self, values: Iterable[Any]) -> Any:
+        """One value for each equation: the value itself, or a dict by class."""
+        listed = list(values)
+        return listed[0] if len(listed) == 1 else dict(zip(self.target.classes, listed, strict=True))
 
-    def predict(self, data: object, **reading: Any) -> Floats:
-        """A prediction for each row of a file or frame, in the target's units. Columns match by name."""
-        if self.diverged:
-            raise InputError("This fit diverged, so it cannot predict. Its findings give the remedy.")
-        table = data if isinstance(data, Table) else self.read(data, **reading)
-        names = [column.name for column in self.inputs]
-        return self.predictor.predict(
-            Rows.of(feature_matrix(table, names), np.zeros(table.n_rows), None, names)
-        )
+    def by_feature(self, values: Iterable[Sequence[Any]]) -> Any:
+        names = [feature.name for feature in self.features]
+        return self.by_class(dict(zip(names, row, strict=True)) for row in values)
+
+    def forecast(self, data: object, **reading: Any) -> Forecast:
+        """Everything that the model can say about the rows of a file or frame. Columns match by name."""
+        return Forecast(self, self.recipe.read(data, FileOptions.from_keywords(reading)))
+
+    def predict(self, data: object, **reading: Any) -> np.ndarray:
+        """For each row, a number in the target's units or the likeliest class."""
+        forecast = self.forecast(data, **reading)
+        warn_of(forecast.findings)
+        return forecast.predictions
+
+    def predict_proba(self, data: object, **reading: Any) -> Floats:
+        """For each row, the probability of each of `target.classes`."""
+        forecast = self.forecast(data, **reading)
+        warn_of(forecast.findings)
+        return forecast.probabilities
+
+    def predict_interval(self, data: object, interval: float = 0.95, **reading: Any) -> tuple[Floats, Floats]:
+        """For each row, the lower and upper bounds that hold its target with this probability."""
+        forecast = self.forecast(data, **reading)
+        warn_of(forecast.findings)
+        return forecast.bounds(interval)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON. An existing file is replaced only once the new one is whole."""

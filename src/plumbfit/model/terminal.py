@@ -19,9 +19,9 @@ def text(content: str, style: str = "") -> Text:
     return Text(printable(content), style)
 
 
-def number(value: float | None, digits: int = 6) -> str:
+def number(value: float | None, digits: int = 6, blank: str = "n/a") -> str:
     if value is None:
-        return "n/a"
+        return blank
     return f"{value:.0f}" if 10**digits <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
 
 
@@ -34,6 +34,11 @@ def grid(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     for row in rows:
         table.add_row(*map(text, row))
     return table
+
+
+def page(sections: Sequence[RenderableType]) -> RenderableType:
+    """With a blank line between sections."""
+    return Group(*[part for section in sections for part in (Text(), section)][1:])
 
 
 def findings_list(findings: Sequence[Finding]) -> RenderableType:

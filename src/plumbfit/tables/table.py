@@ -61,6 +61,10 @@ class Table:
                 list(pool.map(self.column, dict.fromkeys(wanted)))
         return [self.column(name) for name in wanted]
 
+    def own_name(self, name: str) -> str:
+        """A column's name in `frame`, where training may have spelled it differently."""
+        return self._own_names.get(name, name)
+
     def line(self, row: int) -> int:
         """The line of the file on which a row (counted from 0) starts; for a frame, its number from 1."""
         return int(row + 1 if self._grid.lines is None else self._grid.lines[row])

@@ -25,16 +25,16 @@ def write_csv(frame: pl.DataFrame, destination: str | os.PathLike[str] | None) -
     """Write UTF-8 CSV to a path, atomically, or to standard output."""
     if destination is not None:
         with atomic_write(destination) as file:
-            file.writelines(_blocks(frame))
+            file.writelines(csv_blocks(frame))
     elif hasattr(sys.stdout, "buffer"):
         sys.stdout.flush()
-        sys.stdout.buffer.writelines(_blocks(frame))
+        sys.stdout.buffer.writelines(csv_blocks(frame))
         sys.stdout.buffer.flush()
     else:  # A notebook's standard output takes only text.
-        sys.stdout.writelines(block.decode() for block in _blocks(frame))
+        sys.stdout.writelines(block.decode() for block in csv_blocks(frame))
 
 
-def _blocks(frame: pl.DataFrame) -> Iterator[bytes]:
+def csv_blocks(frame: pl.DataFrame) -> Iterator[bytes]:
     yield _encoded(_defused(pl.Series(frame.columns, dtype=pl.String)).to_frame().transpose())
     for block in frame.iter_slices(max(_LEAST_BLOCK_ROWS, _CELLS_PER_BLOCK // frame.width)):
         safe = {str(position): _defused(_flattened(cells)) for position, cells in enumerate(block)}

@@ -12,7 +12,7 @@ from plumbfit.rows import Flags, Index
 _SHUFFLES = 256
 
 
-def _scramble(values: NDArray[np.integer], seed: int) -> NDArray[np.uint64]:
+def scramble(values: NDArray[np.integer], seed: int) -> NDArray[np.uint64]:
     """SplitMix64: entry `values` of the stream that the seed starts."""
     mixed = (values.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed += np.uint64(seed * 0xD1342543DE82EF95 % 2**64)
@@ -25,10 +25,10 @@ def _scramble(values: NDArray[np.integer], seed: int) -> NDArray[np.uint64]:
 def shuffled_folds(count: int, folds: int, seed: int) -> Index:
     """A fold for each row. Every run of `folds` rows is dealt one to each fold, in a shuffled order."""
     runs = -(-count // folds)
-    keys = _scramble(np.arange(min(runs, _SHUFFLES) * folds), seed)
+    keys = scramble(np.arange(min(runs, _SHUFFLES) * folds), seed)
     shuffles = keys.reshape(-1, folds).argsort(axis=1)
     choice = np.arange(runs)
-    choice[_SHUFFLES:] = _scramble(choice[_SHUFFLES:], seed + 1) % np.uint64(_SHUFFLES)
+    choice[_SHUFFLES:] = scramble(choice[_SHUFFLES:], seed + 1) % np.uint64(_SHUFFLES)
     return shuffles.take(choice, axis=0).ravel()[:count]
 
 
@@ -40,7 +40,7 @@ def stratified_folds(classes: Index, folds: int, seed: int) -> Index:
         whole = len(members) // folds * folds
         labels[members[:whole]] = shuffled_folds(whole, folds, seed + 3 * label)
         # The rows left over go to the folds that the earlier classes left short.
-        spare = _scramble(np.arange(len(members) - whole), seed + 3 * label).argsort()
+        spare = scramble(np.arange(len(members) - whole), seed + 3 * label).argsort()
         labels[members[whole:]] = (dealt + spare) % folds
         dealt += len(spare)
     return labels
@@ -48,7 +48,7 @@ def stratified_folds(classes: Index, folds: int, seed: int) -> Index:
 
 def stratified_held_out(classes: Index, share: int, seed: int) -> Flags:
     """Marks `share` of the rows, and of each class as near to its part of that as whole rows allow."""
-    order = np.lexsort((_scramble(np.arange(len(classes)), seed + 2), classes))
+    order = np.lexsort((scramble(np.arange(len(classes)), seed + 2), classes))
     marks = np.zeros(len(classes), dtype=bool)
     marks[order[(2 * np.arange(share) + 1) * len(classes) // (2 * share)]] = True
     return marks
@@ -56,5 +56,5 @@ def stratified_held_out(classes: Index, share: int, seed: int) -> Flags:
 
 def held_out(count: int, share: int, seed: int) -> Flags:
     """Marks `share` of the rows, chosen at random."""
-    keys = _scramble(np.arange(count), seed + 2)
+    keys = scramble(np.arange(count), seed + 2)
     return np.asarray(keys < np.partition(keys, share)[share])

@@ -53,10 +53,14 @@ class Partition:
 
     @classmethod
     def by_label(cls, rows: Rows, labels: Index, refold: Callable[[Rows], Folds]) -> Partition:
-        """One piece for each label that occurs."""
+        return cls(cls.pieces(rows, labels), refold)
+
+    @staticmethod
+    def pieces(rows: Rows, labels: Index) -> list[Sample]:
+        """One for each label that occurs."""
         order = labels.astype(np.min_scalar_type(labels.max())).argsort(kind="stable")
         pieces = np.split(rows.index[order], np.bincount(labels).cumsum()[:-1])
-        return cls([Sample(rows.select(piece)) for piece in pieces if len(piece)], refold)
+        return [Sample(rows.select(piece)) for piece in pieces if len(piece)]
 
     def __len__(self) -> int:
         return len(self._pieces)
@@ -87,6 +91,25 @@ def _joined(pieces: Sequence[Sample]) -> Sample:
     if len(pieces) == 1:
         return pieces[0]
     return Sample(pieces) if len(pieces) <= _MOST_MERGED else Sample(Sample(pieces).rows)
+
+
+class Expanding:
+    """Each piece but the first is held out once, and the pieces before it train."""
+
+    def __init__(self, pieces: Sequence[Sample], refold: Callable[[Rows], Folds]) -> None:
+        self._pieces, self._refold = pieces, refold
+        self.sample = _joined(pieces)
+
+    def __len__(self) -> int:
+        return len(self._pieces) - 1
+
+    def __iter__(self) -> Iterator[Split]:
+        past = self._pieces[0]
+        for count, piece in enumerate(self._pieces[1:], start=1):
+            yield Split(past, piece, partial(self._refold, past.rows))
+            # Starting afresh now and then keeps the chain of unions, and the summaries that it holds, short.
+            past = Sample([past, piece])
+            past = past if count % _MOST_MERGED else Sample(past.rows)
 
 
 class Listed:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from plumbfit.findings import InputError
-from plumbfit.rows import Block, Floats
+from plumbfit.rows import Block, Floats, Index, Rows
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.auto import EXACT, choose_solver
 from plumbfit.solvers.curvature import factorise
@@ -14,7 +14,8 @@ from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.solver import Solver
 from plumbfit.summary import Sample
 from plumbfit.validation.folds import Folds, Split
-from plumbfit.validation.training import Training, blas_threads_for
+from plumbfit.validation.outcomes import Outcome
+from plumbfit.validation.training import blas_threads_for
 from plumbfit.validation.tuning import tune
 
 MOST_REFITS = 25_000
@@ -24,11 +25,14 @@ _LEAST_ROOM = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """Vectors over the whole table, with NaN for the rows that were never held out."""
+    """The rows that were held out, and for each of them, in the form that `Outcome` describes:"""
 
+    rows: Rows
     predictions: Floats
     baseline: Floats
-    """What predicting the training rows' mean gives."""
+    """What a model with no features predicts."""
+    folds: Index
+    """The fold that held it out."""
     diverged_folds: int = 0
 
 
@@ -49,46 +53,54 @@ def refuse_too_many(folds: int) -> None:
         raise InputError(f"That takes {folds:,} refits, and the limit is {MOST_REFITS:,}. Use fewer folds.")
 
 
-def cross_predict(folds: Folds, settings: Settings) -> HeldOut:
+def cross_predict(folds: Folds, settings: Settings, outcome: Outcome) -> HeldOut:
     table = folds.sample.rows
     solver = choose_solver(settings, table)
-    predictions, baseline = np.full((2, len(table.y)), np.nan)
-    diverged = 0
+    predictions, baseline = np.empty((2, len(table.y), outcome.width))
+    labels, diverged = np.full(len(table.y), -1), 0
     with blas_threads_for(table.width):
-        for split in folds:
+        for fold, split in enumerate(folds):
             problem, predictor = fit_split(solver, split, settings)
-            rows = split.test.rows
-            baseline[rows.index] = problem.moments.mean[-1]
+            test = split.test.rows
+            labels[test.index] = fold
             if predictor is None:
                 diverged += 1
-            else:
-                predictions[rows.index] = predictor.predict(rows)
-    return HeldOut(predictions, baseline, diverged)
+            elif outcome.classes or outcome.log:
+                baseline[test.index] = outcome.baseline(split.train.rows)
+                smearing = outcome.log_smearing(predictor, split.train.rows)
+                predictions[test.index] = outcome.predictions(predictor.predict(test), smearing)
+            else:  # The summary knows all that is needed, so the training rows stay unread.
+                baseline[test.index] = problem.moments.mean[-1]
+                predictions[test.index, 0] = predictor.predict(test)
+    rows = table if labels.min() >= 0 else table.select(np.flatnonzero(labels >= 0))
+    return HeldOut(rows, rows.pick(predictions), rows.pick(baseline), labels[rows.index], diverged)
 
 
-def has_leave_one_out_formula(settings: Settings) -> bool:
+def has_leave_one_out_formula(settings: Settings, outcome: Outcome, rows: Rows) -> bool:
     """Only plain least squares is untouched by how each left-out row would have moved the scaler."""
-    return settings.penalty == "none" and not settings.descends
+    return settings.penalty == "none" and not outcome.log and choose_solver(settings, rows) is EXACT
 
 
-def leave_one_out(training: Training) -> HeldOut:
+def leave_one_out(sample: Sample, settings: Settings) -> HeldOut:
     """Leaving a row out divides its residual by `1 - leverage`, so one pass does the work of all refits."""
-    problem, predictor = training.problem, training.solution.predictor
-    rows, total = problem.sample.rows, problem.moments.weight
-    whitener = factorise(problem, problem.ridge(0.0)).whitener
-    mean = problem.moments.mean[-1]
+    problem, rows = EXACT.pose(sample, settings), sample.rows
+    curvature = factorise(problem, problem.ridge(0.0))
+    predictor, total, mean = (
+        problem.predictor(curvature.minimiser),
+        problem.moments.weight,
+        problem.moments.mean[-1],
+    )
 
     def left_out(block: Block) -> Floats:
         shares = (np.ones(len(block.y)) if block.weights is None else block.weights) / total
-        _, room = problem.leverage(block.x, shares, whitener)
+        _, room = problem.leverage(block.x, shares, curvature.whitener)
         gaps = np.column_stack([predictor(block.x) - block.y, mean - block.y])
         rooms = np.column_stack([room, 1 - shares])
         return np.asarray(block.y[:, None] + gaps / np.where(rooms > _LEAST_ROOM, rooms, np.nan))
 
-    results, index = np.full((len(rows.y), 2), np.nan), rows.index
-    results[index] = rows.map(left_out)
-    for row in index[np.isnan(results[index]).any(axis=1)]:
-        rest = EXACT.pose(Sample(rows.select(index[index != row])), problem.settings)
+    results, index = rows.map(left_out), rows.index
+    for position in np.flatnonzero(np.isnan(results).any(axis=1)):
+        rest = EXACT.pose(Sample(rows.select(np.delete(index, position))), settings)
         refitted = rest.predictor(factorise(rest, rest.ridge(0.0)).minimiser)
-        results[row] = refitted.predict(rows.select(range(row, row + 1)))[0], rest.moments.mean[-1]
-    return HeldOut(results[:, 0], results[:, 1])
+        results[position] = refitted.predict(rows.select(index[[position]]))[0], rest.moments.mean[-1]
+    return HeldOut(rows, results[:, :1], results[:, 1:], np.arange(len(rows)))

@@ -10,7 +10,8 @@ from plumbfit.rows import Floats, single_threaded_blas
 from plumbfit.solvers.auto import choose_solver
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.settings import Settings
-from plumbfit.solvers.solution import Solution
+from plumbfit.solvers.solution import Solution, Uncertainty
+from plumbfit.solvers.solver import Solver
 from plumbfit.summary import Sample
 from plumbfit.validation.folds import Folds
 from plumbfit.validation.tuning import Tuning, tune
@@ -24,6 +25,7 @@ _UNSCALED_RATIO = 100
 class Training:
     """A final model, and what was learned on the way to it."""
 
+    solver: Solver
     problem: Problem
     solution: Solution
     alpha: float
@@ -33,6 +35,13 @@ class Training:
     @property
     def scaled_coefficients(self) -> Floats:
         return np.asarray(self.solution.predictor.slopes.T * self.problem.scaling.scale)
+
+    def uncertainty(self, robust: bool) -> Uncertainty | None:
+        """Standard errors describe the exact answer with no penalty, and no other."""
+        if self.alpha or self.tuning or not self.solution.check.verified:
+            return None
+        with blas_threads_for(self.problem.width):
+            return self.solver.uncertainty(self.problem, self.solution, robust)
 
 
 def blas_threads_for(width: int) -> AbstractContextManager[object]:
@@ -47,7 +56,9 @@ def train(sample: Sample, settings: Settings, folds: Folds | None) -> Training:
         tuning = tune(solver, problem, folds) if settings.tuned and folds is not None else None
         alpha = tuning.alpha if tuning else settings.fixed_alpha
         solution = solver.solve(problem, alpha)
-    return Training(problem, solution, alpha, tuning, (*solution.findings, *_column_findings(problem, alpha)))
+    return Training(
+        solver, problem, solution, alpha, tuning, (*solution.findings, *_column_findings(problem, alpha))
+    )
 
 
 def _column_findings(problem: Problem, alpha: float) -> list[Finding]:

@@ -1,0 +1,91 @@
+"""From the engine's result to the model that a user keeps."""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+
+from plumbfit.design.encoding import Variable, fewest_rows_for_a_level
+from plumbfit.design.novelty import gap_findings
+from plumbfit.findings import Finding, columns
+from plumbfit.model.fitted import Model
+from plumbfit.model.forecast import MOST_FEATURES_FOR_INTERVALS
+from plumbfit.model.records import Equation, Feature, Inference, Interval, finite
+from plumbfit.model.study import Study
+from plumbfit.solvers.solution import Band
+from plumbfit.summary.moments import triangle
+from plumbfit.validation.training import Training
+
+
+def describe(study: Study, training: Training) -> Model:
+    problem, solution, predictor = training.problem, training.solution, training.solution.predictor
+    settings, scaling, rows = problem.settings, problem.scaling, problem.sample.rows
+    variables = study.design.variables(study.rows, problem.moments.mean)
+    centre = scaling.centre * settings.intercept
+    learned = np.column_stack([predictor.origin, centre, scaling.scale, scaling.low, scaling.high]).tolist()
+    intercepts, levels = np.atleast_1d(solution.intercept).tolist(), np.atleast_1d(predictor.level).tolist()
+    return Model(
+        target=study.target,
+        rows=len(rows),
+        source=study.sheet.table.description,
+        recipe=study.sheet.recipe([variable.name for variable in variables]),
+        variables=variables,
+        features=tuple(Feature(name, *numbers) for name, numbers in zip(rows.names, learned, strict=True)),
+        equations=tuple(
+            map(Equation, intercepts, levels, map(tuple, np.atleast_2d(predictor.slopes.T).tolist()))
+        ),
+        log_smearing=study.outcome.log_smearing(predictor, rows),
+        inference=_inference(study, training),
+        settings=settings,
+        alpha=None if settings.penalty == "none" else float(training.alpha),
+        solver=solution.solver,
+        cost=finite(solution.cost),
+        iterations=int(solution.iterations),
+        descent=solution.descent,
+        check=replace(solution.check, error_bound=min(float(solution.check.error_bound), sys.float_info.max)),
+        findings=(*_fit_findings(training, variables), *_encoding_findings(study, variables)),
+        cost_history=tuple(solution.cost_history.tolist()),
+    )
+
+
+def _inference(study: Study, training: Training) -> Inference | None:
+    robust = bool(study.options.robust_errors)
+    uncertainty = training.uncertainty(robust)
+    if uncertainty is None:
+        return None
+    errors = tuple(tuple(map(finite, row)) for row in uncertainty.std_errors.tolist())
+    band, interval = uncertainty.band, None
+    if band and training.problem.width <= MOST_FEATURES_FOR_INTERVALS:
+        interval = _interval(study, training, band)
+    return Inference(robust, finite(uncertainty.degrees_of_freedom), errors, interval)
+
+
+def _interval(study: Study, training: Training, band: Band) -> Interval:
+    moments = training.problem.moments
+    return Interval(
+        noise=float(band.noise),
+        weights=study.roles.weights,
+        usual_weight=float(moments.weight) / moments.count,
+        centre=tuple(band.centre.tolist()),
+        scale=tuple(band.scale.tolist()),
+        triangle=tuple(tuple(row[start:]) for start, row in enumerate(triangle(band.root.T).tolist())),
+    )
+
+
+def _fit_findings(training: Training, variables: tuple[Variable, ...]) -> list[Finding]:
+    """Under a penalty every level has a feature, so they add up to 1 by design, and that is no news."""
+    numbers = {variable.name for variable in variables if variable.levels is None}
+    findings = []
+    for finding in training.findings:
+        if finding.code != "collinear" or not training.alpha or numbers.issuperset(finding.columns):
+            findings.append(finding)
+        elif names := [name for name in finding.columns if name in numbers]:
+            findings.append(columns.redundant_numbers(names))
+    return findings
+
+
+def _encoding_findings(study: Study, variables: tuple[Variable, ...]) -> list[Finding]:
+    findings = gap_findings(study.sources, study.index, "the training rows")
+    if pooled := {variable.name: len(variable.pooled) for variable in variables if variable.pooled}:
+        findings.append(columns.pooled(pooled, fewest_rows_for_a_level(len(study.rows))))
+    return findings

@@ -1,0 +1,136 @@
+"""A model applied to the rows of a table."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from numbers import Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from plumbfit.design.matrix import FeatureMatrix, has_gaps
+from plumbfit.design.novelty import gap_findings, novelty_findings, source_columns
+from plumbfit.design.sheet import Sheet
+from plumbfit.design.target import label_text, read_weights
+from plumbfit.findings import Finding, InputError
+from plumbfit.model.records import Interval
+from plumbfit.rows import Block, Floats, Index, Rows
+from plumbfit.solvers.settings import require
+from plumbfit.solvers.student import critical_value
+from plumbfit.validation.outcomes import Outcome
+
+if TYPE_CHECKING:
+    from plumbfit.model.fitted import Model
+
+MOST_FEATURES_FOR_INTERVALS = 1000
+
+
+class Forecast:
+    """For all the sheet's rows, or for the rows `selection`."""
+
+    def __init__(self, model: Model, sheet: Sheet, selection: range | Index | None = None) -> None:
+        if model.diverged:
+            raise InputError("This fit diverged, so it cannot predict. Its findings give the remedy.")
+        self._model, self._sheet, count = model, sheet, sheet.table.n_rows
+        self._names = [variable.name for variable in model.variables]
+        categorical = frozenset(variable.name for variable in model.variables if variable.levels is not None)
+        self.sources = source_columns(sheet, self._names, categorical)
+        matrix = FeatureMatrix(
+            model.variables, self.sources, [has_gaps(each) for each in self.sources], count
+        )
+        self._rows = Rows(matrix, np.empty(count), None, (), range(count) if selection is None else selection)
+
+    @cached_property
+    def _scores(self) -> Floats:
+        if not len(self._rows):
+            return np.empty((0, len(self._model.equations)))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self._model.predictor.predict(self._rows)
+
+    @cached_property
+    def outcomes(self) -> Floats:
+        """The predictions in the form that `Outcome` scores."""
+        target = self._model.target
+        return Outcome(len(target.classes), target.log).predictions(self._scores, self._model.log_smearing)
+
+    @property
+    def predictions(self) -> np.ndarray:
+        classes = self._model.target.classes
+        return np.array(classes)[self.outcomes.argmax(axis=1)] if classes else self.outcomes[:, 0]
+
+    @property
+    def probabilities(self) -> Floats:
+        if not self._model.target.classes:
+            raise InputError("This model predicts a number, so it has no probabilities.")
+        return np.exp(self.outcomes)
+
+    def bounds(self, coverage: float) -> tuple[Floats, Floats]:
+        """A prediction interval: it covers the row's own noise, and the doubt about the coefficients."""
+        require("interval", coverage, isinstance(coverage, Real) and 0 < coverage < 1, "between 0 and 1")
+        inference = self._model.inference
+        if inference is None or inference.interval is None:
+            raise InputError(
+                "This model has no prediction intervals. They need a verified regression with no penalty, "
+                f"more rows than coefficients, and at most {MOST_FEATURES_FOR_INTERVALS:,} features."
+            )
+        if not len(self._rows):
+            return np.empty(0), np.empty(0)
+        reach = critical_value(coverage, inference.degrees_of_freedom or math.inf) * self._deviations(
+            inference.interval
+        )
+        lower, upper = self._scores[:, 0] - reach, self._scores[:, 0] + reach
+        # Quantiles, unlike means, pass through the exponential unchanged.
+        return (np.exp(lower), np.exp(upper)) if self._model.target.log else (lower, upper)
+
+    def _deviations(self, interval: Interval) -> Floats:
+        centre, scale = np.array(interval.centre), np.array(interval.scale)
+        root = np.zeros((len(interval.triangle), len(centre) + 1))
+        for start, row in enumerate(interval.triangle):
+            root[start, start:] = row
+        size = np.abs(root).max(initial=0.0) or 1.0
+        root /= size
+
+        def of_the_mean(block: Block) -> Floats:
+            return np.asarray(
+                np.linalg.norm(((block.x - centre) / scale).dot(root[:, :-1].T) + root[:, -1], axis=1)
+            )
+
+        weights = (
+            read_weights(self._sheet, interval.weights) if interval.weights in self._sheet.names else None
+        )
+        weights = np.zeros(len(self._rows)) if weights is None else self._rows.pick(weights)
+        noise = interval.noise / np.sqrt(np.where(weights > 0, weights, interval.usual_weight))
+        return np.asarray(np.hypot(noise, self._rows.map(of_the_mean) * size))
+
+    def row_findings(self, source: str) -> list[Finding]:
+        """Gaps, unseen levels and values far out of range."""
+        model, index = self._model, self._rows.index
+        ranges = {feature.name: (feature.low, feature.high) for feature in model.features}
+        novelties = novelty_findings(self._sheet, model.variables, self.sources, ranges, index)
+        return [*novelties, *gap_findings(self.sources, index, source)]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self._sheet.findings(self._names), *self.row_findings(self._sheet.table.name)]
+
+    def frame(self, coverage: float | None = None) -> pl.DataFrame:
+        """The rows as they came, and then the new columns."""
+        added = {"prediction": self.predictions}
+        if coverage is not None:
+            added["lower"], added["upper"] = self.bounds(coverage)
+        if classes := self._model.target.classes:
+            names = (f"probability_{label_text(label)}" for label in classes)
+            added.update(zip(names, self.probabilities.T, strict=True))
+        frame = self._sheet.table.frame
+        for name in added.keys() & frame.columns:
+            frame = frame.rename({name: _free_name(name, frame.columns)})
+        return frame.with_columns(pl.Series(name, values) for name, values in added.items())
+
+
+def _free_name(name: str, taken: list[str]) -> str:
+    """An input column keeps its values, under another name, when a new column needs its name."""
+    while name in taken:
+        name += "_input"
+    return name

@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from oracles import scaled
+
+TRAIN = "id,size,town,same,price\n1,10,=cmd(),7.1,100\n2,,b,7.1,200\n3,30,b,7.1,300\n4,80,a,7.1,350\n"
+TEST = "Size;same;town;id\n1000,5;8,1;a;5\n"
+
+
+@pytest.fixture(autouse=True)
+def _files(run):
+    Path("train.csv").write_text(TRAIN)
+    Path("test.csv").write_text(TEST)
+
+
+@pytest.mark.parametrize("scaler", ["zscore", "minmax", "robust"])
+def test_only_the_first_file_teaches(run, scaler):
+    run(f"scale train.csv test.csv -o out --drop price --scaler {scaler}")
+    train, test, scale = (
+        pl.read_csv("out/train.csv"),
+        pl.read_csv("out/test.csv"),
+        scaled(np.array([10.0, 30, 80]), scaler),
+    )
+    assert train["size"].to_list() == pytest.approx([scale(10), None, scale(30), scale(80)])
+    assert test.row(0) == pytest.approx((scale(1000.5), 1.0, "a", 5))
+    assert train.drop("size").row(0) == (1, "'=cmd()", 0.0, 100)
+
+
+def test_the_saved_scaling_can_be_reused_and_undone(run):
+    table = pl.read_csv("houses.csv")
+    table.write_parquet("later.parquet")
+    run("scale houses.csv -o out --derive 'root = sqrt(size)'")
+    run("scale later.parquet --using out/scaling.json -o more")
+    assert pl.read_parquet("more/later.parquet").equals(pl.read_csv("out/houses.csv"))
+    run("scale out/houses.csv --undo out/scaling.json -o back")
+    expected = table.with_columns(root=pl.col("size").sqrt()).to_numpy()
+    assert pl.read_csv("back/houses.csv").to_numpy() == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("train.csv -o .", "also an input"),
+        ("train.csv ./train.csv -o out", "both be written"),
+        ("train.csv test.csv -o out", "no column 'price' in test.csv"),
+        ("train.csv -o houses.csv", "takes a folder"),
+        ("train.csv --features town -o out", "no column of numbers"),
+        ("train.csv --undo houses.csv -o out", "not a plumbfit scaling"),
+    ],
+)
+def test_bad_input_writes_nothing(run, arguments, message):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert message in run(f"scale {arguments}", status=2).stderr
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
