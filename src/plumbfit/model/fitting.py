@@ -1,6 +1,6 @@
 """`plumbfit.fit`: from a table to a checked, scored model."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from plumbfit.findings import fitting
@@ -13,7 +13,8 @@ from plumbfit.model.leaks import giveaways, twins_across_folds, twins_in_test
 from plumbfit.model.options import Options
 from plumbfit.model.study import Study, TestRows
 from plumbfit.tables import refuse_overwrite
-from plumbfit.validation.training import train
+from plumbfit.validation.held_out import HeldOut
+from plumbfit.validation.training import Training, train
 
 
 def fit(data: object, target: str, **options: Any) -> Model:
@@ -30,23 +31,38 @@ def fit(data: object, target: str, **options: Any) -> Model:
     return model
 
 
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A model, with the work behind it."""
+
+    model: Model
+    study: Study
+    training: Training
+    held_out: HeldOut | None
+
+
 def fit_table(data: object, target: str, options: Options) -> Model:
+    return fit_in_full(data, target, options).model
+
+
+def fit_in_full(data: object, target: str, options: Options) -> Fit:
     if options.output is not None:
         refuse_overwrite(options.output, [data, options.test])
     study = Study(data, target, options)
     test, trial = study.test, Trial(study, study.design)
-    model = describe(study, train(trial.sample, study.settings, trial.folds))
-    if not model.diverged:
-        model = _cross_validated(model, study, trial)
+    training = train(trial.sample, study.settings, trial.folds)
+    model = describe(study, training)
+    held_out = None if model.diverged else trial.run()
+    if held_out:
+        model = _cross_validated(model, study, trial, held_out)
         model = model if test is None else _tested(model, study, test)
     model = replace(model, findings=(*model.findings, *giveaways(study, model), *study.findings))
     if options.output is not None and not model.diverged:
         model.save(options.output)
-    return model
+    return Fit(model, study, training, held_out)
 
 
-def _cross_validated(model: Model, study: Study, trial: Trial) -> Model:
-    held_out = trial.run()
+def _cross_validated(model: Model, study: Study, trial: Trial, held_out: HeldOut) -> Model:
     if held_out.diverged_folds:
         return replace(model, findings=(*model.findings, fitting.diverged_in_folds(held_out.diverged_folds)))
     return replace(
