@@ -29,12 +29,15 @@ def no_proof() -> Finding:
     return NOT_CONVERGED.found(message, "Use a ridge penalty, which makes the answer unique and provable.")
 
 
-def unfinished_tuning(alpha: float, limit: int) -> Finding:
+def unfinished_tuning(alpha: float, limit: int, *, matters: bool) -> Finding:
     message = (
         f"While tuning, some folds used all {counted(limit, 'iteration')}, "
         f"so the held-out losses for alpha={alpha:.3g} and below are approximate."
     )
-    return NOT_CONVERGED.found(message, "Raise max_iter, or give only larger alphas.", severity="warning")
+    if matters:
+        return NOT_CONVERGED.found(message, "Raise max_iter, or give only larger alphas.", severity="warning")
+    remedy = "The chosen alpha is well above those. To have their losses too, raise max_iter."
+    return NOT_CONVERGED.found(message, remedy, severity="note")
 
 
 def _accuracy(error_bound: float) -> str:

@@ -171,6 +171,12 @@ def test_a_limit_on_iterations_is_never_reached_in_silence():
     assert any("alpha=0.001 and below" in found.message for found in tuned.findings_)
 
 
+def test_alphas_may_include_zero(method):
+    model = LinearRegressor("ridge", alphas=[1e-6, 0, 1]).fit(*table(15))
+    assert model.solver_ == method
+    assert model.cv_loss_[0] == pytest.approx(model.cv_loss_[1], rel=1e-4)
+
+
 def test_what_cannot_be_proved_goes_to_the_exact_solver_if_that_is_affordable():
     x, y = table(7)
     x[1] = x[0]

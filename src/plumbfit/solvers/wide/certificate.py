@@ -89,6 +89,8 @@ class Ball:
 
 def around_ridge(system: System, centre: Measured, alpha: float, dual: Floats | None) -> Ball:
     """Any `dual` gives a true bound. Without one, the residuals stand in, as they would at the answer."""
+    if alpha < (ROUNDOFF * system.size) ** 2:  # Nothing can be proved, and trying could overflow.
+        return Ball(system, centre, math.inf, unique=True)
     columns = system.columns
     u = system.centred(centre.residuals / alpha if dual is None else dual)
     e = norm(centre.residuals - alpha * u) + centre.error + _ROUNDING * alpha * norm(u)
@@ -104,7 +106,9 @@ def around_ridge(system: System, centre: Measured, alpha: float, dual: Floats | 
     error = columns.transposed_times_error(pulls, careful=True)
     error += system.problem.rounding * uncentred
     error /= system.stretch
-    return Ball(system, centre, e / (2 * math.sqrt(alpha)) + d + norm(error), unique=True)
+    # Under an overwhelming penalty, no singular value comes near the worst one, `sqrt(alpha)`.
+    gain = min(1 / (2 * math.sqrt(alpha)), system.size / alpha)
+    return Ball(system, centre, gain * e + d + norm(error), unique=True)
 
 
 def around_fitted_values(system: System, centre: Measured, unreachable: Floats) -> Ball:

@@ -13,6 +13,8 @@ from plumbfit.solvers.wide.system import System
 
 # Held-out losses then agree with exact ones far more closely than those of neighbouring alphas do.
 _PATH_TOLERANCE = 1e-8
+# An answer that was cut short this near still ranks its alpha rightly.
+_NEAR_ENOUGH = 1e-5
 
 
 class Iterative:
@@ -31,9 +33,10 @@ class Iterative:
         system = self._system
         product = system.kernel_times if self._few_rows else system.gram_times
         right = system.y if self._few_rows else system.transposed_times(system.y)
-        solutions, running = shifted_solutions(product, right, alphas, _PATH_TOLERANCE, limit)
+        solutions, left = shifted_solutions(product, right, alphas, _PATH_TOLERANCE, limit)
         batches = iter(in_batches(system, solutions))
-        return Path(map(system.transposed_times, batches) if self._few_rows else batches, alphas[running])
+        batches = map(system.transposed_times, batches) if self._few_rows else batches
+        return Path(batches, alphas[left > _NEAR_ENOUGH])
 
     def unreachable(self) -> Floats:
         return np.empty((len(self._system.y), 0))

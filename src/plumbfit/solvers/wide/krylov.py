@@ -44,19 +44,19 @@ def conjugate_gradients(
 
 def shifted_solutions(
     product: Product, right: Floats, shifts: Floats, tolerance: float, limit: int
-) -> tuple[Floats, Index]:
-    """The `x` of `(K + shift) x = right`, a row for each shift; and which were cut short by the `limit`.
+) -> tuple[Floats, Floats]:
+    """The `x` of `(K + shift) x = right`, a row for each shift, and each one's residual relative to `right`.
 
     Every shift's residual is a multiple of the smallest shift's, so one run of conjugate gradients serves all
-    (Jegerlehner, 1996). Each stops once its residual is within `tolerance` of `right`.
+    (Jegerlehner, 1996). Each stops once that is within `tolerance`, or after `limit` steps.
     """
-    least, goal = shifts.min(), tolerance * norm(right)
+    least, size = shifts.min(), norm(right)
     solutions, directions = np.zeros((len(shifts), len(right))), np.tile(right, (len(shifts), 1))
     residual, direction, squares = right.copy(), right.copy(), right.dot(right)
     multiple, ratio, lag = np.ones(len(shifts)), np.ones(len(shifts)), 0.0
-    running = np.flatnonzero(multiple * math.sqrt(squares) > goal)
+    left = np.full(len(shifts), float(size > 0))
     for _ in range(limit):
-        if not len(running):
+        if not len(running := np.flatnonzero(left > tolerance)):
             break
         image = product(direction) + least * direction
         step = squares / direction.dot(image)
@@ -68,8 +68,8 @@ def shifted_solutions(
         _advance_all(
             solutions, directions, residual, running, np.array([step * ratio, carry * ratio**2, multiple])
         )
-        running = running[multiple[running] * math.sqrt(squares) > goal]
-    return solutions, running
+        left[running] = multiple[running] * math.sqrt(squares) / size
+    return solutions, left
 
 
 def _advance_all(

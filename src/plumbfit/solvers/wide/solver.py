@@ -18,6 +18,10 @@ from plumbfit.summary import CrossProducts, Moments
 
 # Where the exact solver is affordable, it is quicker than any more iterations than this.
 _ITERATIONS_BEFORE_FALLING_BACK = 500
+# The weakest alphas of a grid take the most iterations by far, and seldom win.
+_ITERATIONS_ON_PATH = 1000
+# An alpha this far above those was chosen where the losses are accurate on both sides.
+_WELL_ABOVE = 10
 
 
 class Wide:
@@ -28,9 +32,9 @@ class Wide:
 
     def __init__(self, settings: Settings, *, falls_back: bool) -> None:
         self._descends, self._falls_back = settings.descends, falls_back
-        self._limit = _ITERATIONS_BEFORE_FALLING_BACK if falls_back else DEFAULT_MAX_ITER
-        if not settings.descends:  # Or else `max_iter` counts the updates of the descent.
-            self._limit = settings.max_iter or self._limit
+        given = None if settings.descends else settings.max_iter  # Or else it counts the descent's updates.
+        given = given or (_ITERATIONS_BEFORE_FALLING_BACK if falls_back else None)
+        self._limit, self._path_limit = given or DEFAULT_MAX_ITER, given or _ITERATIONS_ON_PATH
         self._unfinished: list[float] = []
 
     def as_solver(self) -> Solver:
@@ -46,7 +50,7 @@ class Wide:
                 solution = refine(StandardColumns(problem), alpha, self._limit).solution()
         if self._falls_back and not solution.check.verified:
             solution = exact.solve(_with_products(problem), alpha)
-        return replace(solution, findings=solution.findings + self._tuning_findings())
+        return replace(solution, findings=solution.findings + self._tuning_findings(alpha))
 
     def estimate(self, problem: Problem, alpha: float) -> Predictor | None:
         if not self._descends:
@@ -73,15 +77,18 @@ class Wide:
     def _penalised_path(self, problem: Problem, alphas: Floats) -> Iterator[Predictor]:
         with single_threaded_blas():
             system, method = prepare(StandardColumns(problem), penalised=True)
-            batches, unfinished = method.path(alphas, self._limit)
+            batches, unfinished = method.path(alphas, self._path_limit)
             if not (len(unfinished) and self._falls_back):
                 self._unfinished += unfinished.tolist()
                 yield from map(system.predictor, batches)
                 return
         yield from exact.path(_with_products(problem), alphas)
 
-    def _tuning_findings(self) -> tuple[Finding, ...]:
-        return (wide.unfinished_tuning(max(self._unfinished), self._limit),) if self._unfinished else ()
+    def _tuning_findings(self, chosen: float) -> tuple[Finding, ...]:
+        if not self._unfinished:
+            return ()
+        alpha = max(self._unfinished)
+        return (wide.unfinished_tuning(alpha, self._path_limit, matters=chosen < _WELL_ABOVE * alpha),)
 
 
 def _with_products(problem: Problem) -> Problem:
