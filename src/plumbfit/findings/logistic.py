@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 
 from plumbfit.findings.finding import Finding, Kind
-from plumbfit.findings.fitting import COLLINEAR, NOT_CONVERGED
+from plumbfit.findings.fitting import NOT_CONVERGED
 from plumbfit.findings.wording import counted, listed
 
 SEPARATION = Kind(
     "separation",
     "error",
     "Some columns tell the classes apart without a single mistake, in all the rows or in some. Without a "
-    "penalty, larger coefficients then always fit better, so no best fit exists. The coefficients and the odds "
-    "ratios only show where the solver stopped.",
+    "penalty, larger coefficients then always fit better, so no best fit exists. The coefficients "
+    "only show where the solver stopped.",
 )
 
 
@@ -29,15 +29,6 @@ def separation(names: Sequence[str], rows: int, *, complete: bool) -> Finding:
         "Use the ridge penalty, which always has an answer. Check too that no column gives the target away."
     )
     return SEPARATION.found(message, remedy, columns=names)
-
-
-def tied_columns(names: Sequence[str]) -> Finding:
-    message = (
-        f"Among {listed(names)}, the lasso can move an effect between columns at no cost; this is one way."
-    )
-    return COLLINEAR.found(
-        message, "Drop the columns that repeat others, or use the elastic net.", columns=names
-    )
 
 
 def too_many_to_check(count: int, limit: int) -> Finding:

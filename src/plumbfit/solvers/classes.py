@@ -22,7 +22,7 @@ def probabilities(scores: Floats) -> Floats:
 
 
 def log_losses(scores: Floats, y: Floats) -> Floats:
-    """Minus the log probability of each row's class, whose number `y` holds. Rows run along the first axis."""
+    """Minus the log probability of each row's class, whose number `y` holds. Rows are the first axis."""
     return np.asarray(-log_probabilities(scores)[np.arange(len(y)), ..., y.astype(np.intp)])
 
 

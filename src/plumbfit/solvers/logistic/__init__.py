@@ -53,7 +53,7 @@ def refuse_classes(count: int, rows: Rows) -> None:
     y = rows.pick(rows.y)
     if y.min() == y.max():
         raise InputError(
-            "The target has only one class, so there is nothing to tell apart. Check that it is the right column."
+            "The rows hold only one class, so there is nothing to tell apart. Check the target column."
         )
 
 

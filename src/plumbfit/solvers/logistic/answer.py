@@ -4,23 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plumbfit.findings import Finding, logistic, wide
+from plumbfit.findings import Finding, lasso, logistic, wide
 from plumbfit.rows import Floats
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.logistic.check import UNPROVEN, check_smooth
-from plumbfit.solvers.logistic.check_lasso import MOST_CHECKED, check_support
+from plumbfit.solvers.logistic.check_lasso import MOST_CHECKED, Ties, check_support
 from plumbfit.solvers.logistic.check_ridge import check_ridge
 from plumbfit.solvers.logistic.evidence import measure
 from plumbfit.solvers.logistic.fitting import Fitter
 from plumbfit.solvers.logistic.search import Outcome
 from plumbfit.solvers.logistic.separation import culprits
 from plumbfit.solvers.logistic.task import Task
-from plumbfit.solvers.redundancy import involved, redundancy_findings
+from plumbfit.solvers.redundancy import redundancy_findings
 from plumbfit.solvers.solution import Check, Solution
 from plumbfit.solvers.wide.shape import is_wide
 
 # The check's bound can be a few hundred times the error, most of all when it rests on a subsample.
-_FIRST_TOLERANCE, _LAST_TOLERANCE = 1e-9, 1e-15
+_FIRST_TOLERANCE, _LAST_TOLERANCE = 5e-9, 1e-15
 # Below this many cells, the last digits and the careful check cost next to nothing.
 _ALWAYS_CAREFUL_CELLS = 2**18
 
@@ -30,27 +30,41 @@ class Verdict:
     predictor: Predictor
     cost: float
     check: Check
-    tied: Floats
-    """Redundant directions among the columns that a lasso uses."""
+    ties: Ties | None = None
 
 
 def solve(fitter: Fitter, alpha: float) -> Solution:
+    outcome, verdict = _checked(fitter, alpha)
+    findings = _redundancy(fitter, alpha, verdict)
+    if not verdict.check.verified:
+        findings += (_failure(fitter, alpha, outcome, verdict.check.error_bound),)
+    return Solution(
+        solver=_name(fitter.task, alpha),
+        predictor=verdict.predictor,
+        intercept=intercept_of(verdict.predictor),
+        cost=verdict.cost,
+        check=verdict.check,
+        iterations=outcome.iterations,
+        findings=findings,
+    )
+
+
+def _checked(fitter: Fitter, alpha: float) -> tuple[Outcome, Verdict]:
     task = fitter.task
-    careful = len(task.rows) * task.rows.width <= _ALWAYS_CAREFUL_CELLS
-    outcome = fitter.fit(alpha, _LAST_TOLERANCE if careful else _FIRST_TOLERANCE)
-    verdict = judge(fitter, alpha, task.predictor(outcome.theta), careful=careful)
-    if not (verdict.check.verified or careful or fitter.separation):
+    small = len(task.rows) * task.rows.width <= _ALWAYS_CAREFUL_CELLS
+    # On a working set, the last digits cost less than a second check would.
+    exact = small or (task.wide and task.penalty(alpha).has_corners)
+    outcome = fitter.fit(alpha, _LAST_TOLERANCE if exact else _FIRST_TOLERANCE)
+    verdict = judge(fitter, alpha, task.predictor(outcome.theta), careful=exact)
+    if not (verdict.check.verified or exact or fitter.separation):
         if outcome.iterations < fitter.max_iter:
             more = fitter.resume(outcome.theta, alpha, _LAST_TOLERANCE, fitter.max_iter - outcome.iterations)
             outcome = replace(more, iterations=outcome.iterations + more.iterations)
         verdict = judge(fitter, alpha, task.predictor(outcome.theta), careful=True)
-    findings = _redundancy(fitter, alpha, verdict)
-    if not verdict.check.verified:
-        findings += (_failure(fitter, alpha, outcome, verdict.check.error_bound),)
-    predictor, name = verdict.predictor, _name(task, alpha)
-    return Solution(
-        name, predictor, intercept_of(predictor), verdict.cost, verdict.check, outcome.iterations, findings
-    )
+    if verdict.ties is not None:
+        evened = judge(fitter, alpha, task.predictor(verdict.ties.smallest), careful=True)
+        verdict = evened if evened.check.verified else verdict
+    return outcome, verdict
 
 
 def intercept_of(predictor: Predictor) -> Floats | float:
@@ -60,7 +74,7 @@ def intercept_of(predictor: Predictor) -> Floats | float:
 def judge(fitter: Fitter, alpha: float, predictor: Predictor, *, careful: bool) -> Verdict:
     """Check any answer against the rows."""
     task, penalty = fitter.task, fitter.task.penalty(alpha)
-    evidence, tied = measure(task, predictor, careful=careful), np.zeros((task.columns, 0))
+    evidence, ties = measure(task, predictor, careful=careful), None
     if task.is_trivial:
         check = Check(0.0)
     elif fitter.separation:
@@ -68,24 +82,24 @@ def judge(fitter: Fitter, alpha: float, predictor: Predictor, *, careful: bool) 
     elif task.wide or penalty.has_corners:
         check = check_ridge(task, evidence, penalty)
         if not check.verified and (careful or penalty.has_corners):
-            other, tied = check_support(task, evidence, penalty)
+            other, ties = check_support(task, evidence, penalty)
             check = min(check, other, key=lambda each: each.error_bound)
     else:
         rows = task.design if careful else (fitter.sample.thinned or fitter.sample).own_terms
         check = check_smooth(task, evidence, penalty, rows, fitter.basis(alpha))
-    return Verdict(predictor, evidence.cost, check, tied)
+    return Verdict(predictor, evidence.cost, check, ties)
 
 
 def _name(task: Task, alpha: float) -> str:
     if task.penalty(alpha).has_corners:
-        return "proximal-newton"
-    return "newton-cg" if task.wide else "newton"
+        return "proximal newton"
+    return "newton cg" if task.wide else "newton"
 
 
 def _redundancy(fitter: Fitter, alpha: float, verdict: Verdict) -> tuple[Finding, ...]:
     task = fitter.task
-    if verdict.tied.size:
-        return (logistic.tied_columns(_names(task, np.flatnonzero(involved(verdict.tied)))),)
+    if verdict.ties is not None and len(verdict.ties.columns):
+        return (lasso.tied_columns(_names(task, verdict.ties.columns)),)
     if is_wide(task.rows) or (alpha and task.settings.l1_share == 1):
         return ()
     curvature = fitter.curvature(alpha)
@@ -96,11 +110,11 @@ def _failure(fitter: Fitter, alpha: float, outcome: Outcome, bound: float) -> Fi
     task, found = fitter.task, fitter.separation
     well_scaled = task.settings.scaler == "zscore"
     if found:
-        names = _names(task, np.sort(culprits(task, found)))
+        names = _names(task, culprits(task, found))
         return logistic.separation(names, found.rows, complete=found.complete)
     if outcome.ending == "exhausted":
         return wide.out_of_iterations(outcome.iterations, bound, well_scaled=True)
-    used = np.count_nonzero(outcome.theta.any(axis=0)) * len(outcome.theta)
+    used = int(outcome.theta.any(axis=0).sum()) * len(outcome.theta)
     if task.wide and used > MOST_CHECKED:
         if alpha and task.settings.l1_share == 1:
             return logistic.too_many_to_check(used, MOST_CHECKED)

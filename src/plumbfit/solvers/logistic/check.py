@@ -11,7 +11,7 @@ The Hessian of some of the rows is a lower bound on that of all, so it proves a 
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,10 +36,14 @@ UNPROVEN = Check(math.inf)
 
 
 def subgradient(task: Task, evidence: Evidence, penalty: Penalty) -> tuple[Floats, Floats]:
-    """The objective's least, and a bound on its error. The penalty carries the scales' rounding."""
-    pull = penalty.pull(evidence.theta)
-    error = evidence.error + task.problem.rounding * (np.abs(pull) + penalty.thresholds)
-    return penalty.least_subgradient(evidence.theta, evidence.gradient + pull), error
+    """The objective's least, and a bound on its error."""
+    least = penalty.least_subgradient(evidence.theta, evidence.gradient + penalty.pull(evidence.theta))
+    return least, evidence.error + _penalty_error(task, evidence.theta, penalty)
+
+
+def _penalty_error(task: Task, theta: Floats, penalty: Penalty) -> Floats:
+    """The penalty carries the scales' rounding."""
+    return np.asarray(task.problem.rounding * (np.abs(penalty.pull(theta)) + penalty.thresholds))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +67,31 @@ class Region:
         """In the norm of the Hessian."""
         if not self.slack < 1:
             return math.inf
-        task, evidence, matrix = self.task, self.evidence, self.whitener.matrix
-        gradient, error = (values[self.free] for values in subgradient(task, evidence, self.penalty))
-        error = error + (len(gradient) + 4) * ROUNDOFF * np.abs(gradient)
-        size = (norm(gradient.dot(matrix)) + norm(error.dot(np.abs(matrix)))) / math.sqrt(1 - self.slack)
+        task, evidence = self.task, self.evidence
+        size = self._whitened_gradient() / math.sqrt(1 - self.slack)
         # An error in the scores reaches the gradient through each row's own Hessian, which is under 1/2.
         size += math.sqrt(len(evidence.theta)) * evidence.score_error
         reach = math.sqrt(2) * norm(task.extent[self.free.any(axis=0)]) * _root_of_norm(self._covariance)
         drift = reach * size + 4 * worst_score_error(task, evidence.theta)
         return size / (1 - drift) ** 2 if drift <= _MOST_DRIFT else math.inf
+
+    def _whitened_gradient(self) -> float:
+        """A bound on `norm(W' g)` for the true `g`."""
+        evidence, free, matrix = self.evidence, self.free, self.whitener.matrix
+        used = free.any(axis=0)
+        exposed = np.zeros((len(free), np.count_nonzero(used), matrix.shape[1]))
+        exposed[free[:, used]] = matrix
+        if len(free) > 1:
+            # The cost's true gradient sums to 0 over the classes, so its error can be made to as well. Then
+            # none of it falls along the shifts, which only the penalty curves, and perhaps very little.
+            evidence = replace(evidence, gradient=evidence.gradient - evidence.gradient.mean(axis=0))
+            exposed -= exposed.mean(axis=0)
+        gradient = subgradient(self.task, evidence, self.penalty)[0]
+        error = _penalty_error(self.task, evidence.theta, self.penalty)
+        error += (len(matrix) + 4) * ROUNDOFF * np.abs(gradient)
+        error += 2 * ROUNDOFF * np.abs(self.evidence.gradient).sum(axis=0)
+        from_rows = norm(np.tensordot(evidence.error[:, used], np.abs(exposed)))
+        return norm(gradient[free].dot(matrix)) + norm(error[free].dot(np.abs(matrix))) + from_rows
 
     def in_coefficients(self, shift: Floats) -> Check:
         """For a unique answer, when the point is a further `shift` away in each column."""
@@ -98,7 +118,7 @@ class Region:
 def check_smooth(
     task: Task, evidence: Evidence, penalty: Penalty, rows: Design, basis: Floats | None
 ) -> Check:
-    """Without corners in the penalty. `rows` are all the rows, or some at the shares that they have in all."""
+    """For a smooth penalty. `rows` are all the rows, or some at the shares that they have in all."""
     theta = evidence.theta
     whitener = whiten(rows, theta, penalty.ridge, basis)
     free = np.ones(theta.shape, dtype=bool)
@@ -115,7 +135,7 @@ def check_smooth(
 
 def shift_of(theta: Floats) -> Floats:
     """For each column, how far the equations are from summing to 0."""
-    return np.abs(theta.sum(axis=0)) * (len(theta) > 1) / math.sqrt(len(theta))
+    return np.asarray(np.abs(theta.sum(axis=0)) * (len(theta) > 1) / math.sqrt(len(theta)))
 
 
 def slack_of(task: Task, whitener: Whitener, free: Flags, hessian: Floats) -> float:
@@ -168,8 +188,8 @@ def stretches(task: Task) -> tuple[Floats, Floats]:
 
 
 def fitted_size(design: Design, theta: Floats) -> float:
-    """The root mean square of the scores, less what all the classes share."""
-    scores = design.scorer(theta - theta.mean(axis=0) if len(theta) > 1 else theta)
+    """The root mean square of the scores less their mean over the classes; for many points, its norm."""
+    scores = design.scorer(theta - theta.mean(axis=-2, keepdims=True) if design.equations > 1 else theta)
     return math.sqrt(
         design.each(lambda piece: float((scores(piece) ** 2).dot(piece.shares).sum()), operator.add)
     )

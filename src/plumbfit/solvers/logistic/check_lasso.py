@@ -5,7 +5,7 @@ threshold anywhere in that region, this is the minimum over all of them.
 """
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,23 +29,34 @@ _FIRST_GUESS = 2.0**8
 _EIGENVALUE_NOISE = 64 * ROUNDOFF
 
 
-def check_support(task: Task, evidence: Evidence, penalty: Penalty) -> tuple[Check, Floats]:
-    """The verdict, and directions (one a column) in which the standard columns in use are redundant."""
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """A lasso's answer is one of many."""
+
+    columns: Index
+    """Those that can be computed from each other."""
+    smallest: Floats
+    """The answer of least norm."""
+
+
+def check_support(task: Task, evidence: Evidence, penalty: Penalty) -> tuple[Check, Ties | None]:
     gradient, error = subgradient(task, evidence, penalty)
     room = np.where(evidence.theta == 0, penalty.thresholds - np.abs(evidence.gradient) - error, 0.0)
-    margin, nothing = _FIRST_GUESS * norm((np.abs(gradient) + error)[room <= 0]), np.zeros((task.columns, 0))
+    margin = _FIRST_GUESS * norm((np.abs(gradient) + error)[room <= 0])
     for _ in range(2):
         free = room <= margin
-        if np.count_nonzero(free.any(axis=0)) * len(free) > MOST_CHECKED:
-            break
         if not free.any():
-            return Check(0.0), nothing
-        radius, check, redundant = _Support(task, evidence, penalty, free).located()
+            return Check(0.0), None
+        if task.wide and np.count_nonzero(free.any(axis=0)) * len(free) > MOST_CHECKED:
+            break
+        radius, check, ties = _Support(task, evidence, penalty, free).located()
         # A standard column's gradient changes by less than the Hessian norm of the move.
         if radius < room[~free].min(initial=math.inf):
-            return check, redundant
+            return check, ties
+        if math.isinf(radius):
+            break
         margin = 2 * radius
-    return UNPROVEN, nothing
+    return UNPROVEN, None
 
 
 class _Support:
@@ -59,36 +70,44 @@ class _Support:
         self.shared = penalty.thresholds == 0
         """The entries in which the equations sum to 0."""
 
-    def located(self) -> tuple[float, Check, Floats]:
+    def located(self) -> tuple[float, Check, Ties | None]:
+        """The region's radius, and what follows if the held coefficients belong at 0."""
         task, theta = self.task, self.evidence.theta
         whitener = Whitener(self._hessian(theta))
         slack = slack_of(task, whitener, self.free, whitener.hessian)
         region = Region(task, self.evidence, self.penalty, self.free, whitener, slack)
-        if region.slack < 1 / 2:
-            return (
-                region.radius,
-                region.in_coefficients(shift_of(theta) * self.shared),
-                np.zeros((task.columns, 0)),
-            )
+        if slack < 1 / 2:
+            return region.radius, region.in_coefficients(shift_of(theta) * self.shared), None
         return self._with_ties(region)
 
-    def _with_ties(self, region: Region) -> tuple[float, Check, Floats]:
-        """Some directions change no probability. If the penalty is level along them, to within its rounding,
-        there are many answers, and all have the same fitted values."""
-        task, hessian = self.task, region.whitener.hessian
+    def _with_ties(self, region: Region) -> tuple[float, Check, Ties | None]:
+        """Some directions may change no probability. If the penalty is level along them, to within its
+        rounding, there are many answers, and all have the same fitted values."""
+        task, hessian, theta = self.task, region.whitener.hessian, self.evidence.theta
         basis, flat = self._directions()
         gradient, error = (each[self.free] for each in subgradient(task, self.evidence, self.penalty))
-        if (np.abs(gradient.dot(flat)) > (error + self.evidence.score_error).dot(np.abs(flat))).any():
-            return math.inf, UNPROVEN, np.zeros((task.columns, 0))
+        level = np.abs(gradient.dot(flat)) <= (error + self.evidence.score_error).dot(np.abs(flat))
+        if not (flat.size and level.all()):
+            return math.inf, UNPROVEN, None
         whitener = Whitener(basis.T.dot(hessian.dot(basis)), basis)
-        slack = slack_of(task, whitener, self.free, hessian)
-        region = replace(region, whitener=whitener, slack=slack)
-        moves = np.zeros((flat.shape[1], len(self.free), len(self.entries)))
+        region = replace(region, whitener=whitener, slack=slack_of(task, whitener, self.free, hessian))
+        moves = np.zeros((flat.shape[1], *self.design.shape))
         moves[:, self.free[:, self.entries]] = flat.T
         # The directions are flat only to within rounding, and no answer lies further along them than this.
-        sway = norm(np.array([fitted_size(self.design, move) for move in moves]))
-        check = region.in_fitted_values(2 * sway * float(np.abs(self.evidence.theta).sum()))
-        return region.radius, check, self._among_columns(moves)
+        sway = 2 * fitted_size(self.design, moves) * float(np.abs(theta).sum())
+        return region.radius, region.in_fitted_values(sway), self._ties(flat, moves)
+
+    def _ties(self, flat: Floats, moves: Floats) -> Ties:
+        least = self.evidence.theta.copy()
+        if self.penalty.has_corners:
+            from plumbfit.solvers.lasso.ties import smallest
+
+            signs = np.sign(np.where(least == 0, -self.evidence.gradient, least))
+            least[self.free] = smallest(least[self.free], signs[self.free], flat)
+        # Shifting all the classes alike ties no column to another.
+        moves = moves - moves.mean(axis=1, keepdims=True) if len(least) > 1 else moves
+        columns = self.design.columns
+        return Ties(self.entries[:columns][involved(moves[..., :columns].reshape(-1, columns).T)], least)
 
     def _directions(self) -> tuple[Floats, Floats]:
         """Those that change the scores by a mean square of 1, and those of length 1 that change nothing."""
@@ -97,16 +116,6 @@ class _Support:
         values, vectors = np.linalg.eigh(even / length / length.T)
         felt = values > _EIGENVALUE_NOISE * len(values)
         return vectors[:, felt] / np.sqrt(values[felt]) / length, np.linalg.qr(vectors[:, ~felt] / length)[0]
-
-    def _among_columns(self, moves: Floats) -> Floats:
-        """The flat directions that do more than shift all the classes alike."""
-        moves = moves - moves.mean(axis=1, keepdims=True) if len(self.free) > 1 else moves
-        lines = moves[..., : self.design.columns].reshape(-1, self.design.columns)
-        _, sizes, vectors = np.linalg.svd(lines, full_matrices=False)
-        kept = vectors[involved(sizes[:, None])]
-        directions = np.zeros((self.task.columns, len(kept)))
-        directions[self.entries[: self.design.columns]] = kept.T
-        return directions
 
     def _hessian(self, theta: Floats) -> Floats:
         hessian, entries = self.design.hessian(theta[:, self.entries]), self.entries

@@ -17,8 +17,8 @@ import numpy as np
 
 from plumbfit.rows import Floats, Index, Rows, merge_pairwise, spread_over_cores
 from plumbfit.rows.arrays import is_extreme
-from plumbfit.solvers.logistic.loss import Pairs, losses_and_residuals, pair_curvatures
-from plumbfit.solvers.logistic.pieces import Piece
+from plumbfit.solvers.logistic.loss import Pairs, pair_curvatures
+from plumbfit.solvers.logistic.pieces import FusedPiece, Piece
 from plumbfit.solvers.problem import Problem
 
 Result = TypeVar("Result")
@@ -26,7 +26,9 @@ Result = TypeVar("Result")
 # A copy of this many cells stays in the cache from one pass to the next, and threads would gain nothing.
 MOST_HELD = 2**20
 _CELLS_IN_PIECE = 2**18
-_PIECES_IN_PART = 8
+_PIECES_IN_PART = 6
+# Only a table this large repays the half second that numba takes to load.
+_WORTH_COMPILING = 2**24
 
 
 Part = Callable[[], Iterable[Piece]]
@@ -71,17 +73,15 @@ class Design:
 
     def scorer(self, thetas: Floats) -> Callable[[Piece], Floats]:
         """A function that gives a piece's scores at one point, or at many."""
+        slopes, levels = self._as_stored(thetas)
+        return lambda piece: piece.scores(slopes, levels).reshape(*thetas.shape[:-1], -1)
+
+    def _as_stored(self, thetas: Floats) -> tuple[Floats, Floats]:
+        """The slopes of the stored columns and the levels, a line for each equation of each point."""
         lines = thetas.reshape(math.prod(thetas.shape[:-1]), thetas.shape[-1])
         slopes = np.zeros((len(lines), self.stored))
         slopes[:, self.kept] = lines[:, : self.columns] * self.factor
-        levels = (lines[:, -1] - lines[:, :-1].dot(self.mean))[:, None] if self.intercept else 0.0
-
-        def scores(piece: Piece) -> Floats:
-            values = piece.times(slopes)
-            values += levels
-            return values.reshape(*thetas.shape[:-1], -1)
-
-        return scores
+        return slopes, lines[:, -1] - lines[:, :-1].dot(self.mean) if self.intercept else np.zeros(len(lines))
 
     def scores(self, theta: Floats) -> Floats:
         """Of all the rows."""
@@ -94,18 +94,9 @@ class Design:
 
     def evaluate(self, thetas: Floats) -> tuple[Floats, Floats]:
         """The cost and its gradient at each of these points, in one pass."""
-        scores, lines = self.scorer(thetas), len(thetas) * self.equations
-
-        def work(piece: Piece) -> Floats:
-            losses, residuals = losses_and_residuals(scores(piece), piece.marks)
-            residuals *= piece.shares
-            totals = np.empty((lines, self.stored + 2))
-            totals[:, :-2] = piece.sums(residuals.reshape(lines, -1))
-            totals[:, -2] = residuals.sum(axis=-1).ravel()
-            totals[:, -1] = losses.dot(piece.shares).repeat(self.equations)
-            return totals
-
-        totals = self.each(work, operator.add).reshape(len(thetas), self.equations, -1)
+        slopes, levels = self._as_stored(thetas)
+        totals = self.each(lambda piece: piece.totals(slopes, levels), operator.add)
+        totals = totals.reshape(len(thetas), self.equations, -1)
         return totals[:, 0, -1], self.standard(totals[..., :-1])
 
     def pulled(self, values: Callable[[Piece], Floats]) -> Floats:
@@ -171,6 +162,7 @@ def stream(problem: Problem, rows: Rows, classes: Floats, shares: Floats) -> Des
     """Dense blocks of `rows`, which have these `shares`. Each of `classes` has an equation."""
     origin, reach, active = problem.origin[:-1], problem.reach[:-1], problem.active
     shifted, extreme = origin.any(), is_extreme(reach)
+    kind = FusedPiece if math.prod(rows.x.shape) >= _WORTH_COMPILING else Piece
     held = len(rows) * rows.width <= MOST_HELD
     size = len(rows) if held else max(_CELLS_IN_PIECE // rows.width, rows.block_size)
 
@@ -178,7 +170,7 @@ def stream(problem: Problem, rows: Rows, classes: Floats, shares: Floats) -> Des
         for start in range(first, min(first + size * _PIECES_IN_PART, len(rows)), size):
             x, y, _ = rows.read(slice(start, start + size))
             x = x - origin if shifted else x
-            yield Piece(x / reach if extreme else x, classes[:, None] == y, shares[start : start + size])
+            yield kind(x / reach if extreme else x, classes[:, None] == y, shares[start : start + size])
 
     parts: list[Part] = [partial(pieces, first) for first in range(0, len(rows), size * _PIECES_IN_PART)]
     factor = 1 / problem.spread if extreme else 1 / problem.spread / reach[active]

@@ -1,6 +1,6 @@
 """The cost's gradient at an answer as the user gets it, with a bound on its rounding.
 
-This pass starts from the predictor and the rows as they were given, and shares no arithmetic with the solvers.
+This pass starts from the predictor and the rows as given, and shares no loss code with the solvers.
 """
 
 import math
@@ -85,7 +85,7 @@ def measure(task: Task, predictor: Predictor, *, careful: bool) -> Evidence:
     # By Cauchy-Schwarz, the sizes of a sum's terms add up to at most the residuals' norm times the column's.
     summing = 0 if careful else min(size, len(rows)) + _ROUNDINGS_IN_MERGES
     roundings = _ROUNDINGS_IN_RESIDUAL + len(theta) + summing * np.append(1 + 2 * np.abs(problem.mean), 1.0)
-    error = np.sqrt(sums.squares)[:, None] * roundings * ROUNDOFF + sums.lost * task.extent.max()
+    error = np.sqrt(sums.squares)[:, None] * roundings * ROUNDOFF + sums.lost * task.extent.max(initial=1.0)
     error[:, :-1] += 4 * ROUNDOFF * (np.abs(raw) + np.abs(centring))
     entries = task.shape[1]
     return Evidence(

@@ -55,7 +55,9 @@ def _root_of_scatter(design: Design, theta: Floats, whitener: Floats) -> Floats:
     def scatter(piece: Piece) -> Floats:
         pulls = losses_and_residuals(scores(piece), piece.marks)[1] * np.sqrt(piece.shares)
         x = np.column_stack([design.dense(piece), np.ones(len(piece.shares))])[:, : theta.shape[1]]
-        whitened = sum((x * own[:, None]).dot(block) for own, block in zip(pulls, blocks, strict=True))
+        whitened = np.zeros((len(x), whitener.shape[1]))
+        for own, block in zip(pulls, blocks, strict=True):
+            whitened += (x * own[:, None]).dot(block)
         return np.asarray(whitened.T.dot(whitened))
 
     values, vectors = np.linalg.eigh(design.each(scatter, operator.add))

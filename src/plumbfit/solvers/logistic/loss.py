@@ -15,7 +15,7 @@ Pairs = Iterable[tuple[int, int, Floats]]
 """Two classes, and a weight for each row."""
 
 # Further out, a probability is lost beside any other, and its products would be slow subnormal numbers.
-_FURTHEST = 200.0
+FURTHEST = 200.0
 
 
 def losses_and_residuals(scores: Floats, marks: Flags) -> tuple[Floats, Floats]:
@@ -73,5 +73,6 @@ def _for_each_class(scores: Floats) -> Floats:
 
 
 def _exp(scores: Floats) -> Floats:
-    clipped = scores.clip(-_FURTHEST, _FURTHEST)
-    return np.exp(clipped, out=clipped)
+    clipped = scores.clip(-FURTHEST, FURTHEST)
+    np.exp(clipped, out=clipped)
+    return clipped

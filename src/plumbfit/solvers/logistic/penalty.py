@@ -21,13 +21,19 @@ class Penalty:
 
     def __call__(self, theta: Floats) -> float:
         shrunk = self.ridge * theta
-        return float(np.vdot(shrunk, shrunk)) / 2 + self.corners(theta)
+        corners = float(np.abs(theta).dot(self.thresholds).sum()) if self.has_corners else 0.0
+        return float(np.vdot(shrunk, shrunk)) / 2 + corners
 
     def __getitem__(self, entries: Index) -> "Penalty":
         return Penalty(self.ridge[entries], self.thresholds[entries])
 
-    def corners(self, theta: Floats) -> float:
-        return float(np.abs(theta).dot(self.thresholds).sum()) if self.has_corners else 0.0
+    def rise_of_corners(self, theta: Floats, step: Floats) -> float:
+        """Taken from the step wherever the sign stays, since a difference would lose its digits."""
+        if not self.has_corners:
+            return 0.0
+        moved = theta + step
+        rises = np.where(theta * moved > 0, np.sign(theta) * step, np.abs(moved) - np.abs(theta))
+        return float(rises.dot(self.thresholds).sum())
 
     def pull(self, theta: Floats) -> Floats:
         """The gradient of the smooth part."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from plumbfit.rows import Flags, Floats
+from plumbfit.solvers.logistic.loss import losses_and_residuals
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,35 @@ class Piece:
         """Of each column with each other."""
         weighted = self.x * np.sqrt(weights)[:, None]
         return np.asarray(weighted.T.dot(weighted))
+
+    def scores(self, slopes: Floats, levels: Floats) -> Floats:
+        values = self.times(slopes)
+        values += levels[:, None]
+        return values
+
+    def totals(self, slopes: Floats, levels: Floats) -> Floats:
+        """For each equation of each point: the gradient in the slopes, that in the level, and the cost."""
+        scores = self.scores(slopes, levels).reshape(-1, *self.marks.shape)
+        losses, residuals = losses_and_residuals(scores, self.marks)
+        residuals *= self.shares
+        totals = np.empty((len(slopes), slopes.shape[1] + 2))
+        totals[:, :-2] = self.sums(residuals.reshape(len(slopes), -1))
+        totals[:, -2] = residuals.sum(axis=-1).ravel()
+        totals[:, -1] = losses.dot(self.shares).repeat(len(self.marks))
+        return totals
+
+
+class FusedPiece(Piece):
+    """Dense rows of a table so large that a pass is bound by memory."""
+
+    def totals(self, slopes: Floats, levels: Floats) -> Floats:
+        if len(slopes) > 1 or not self.x.flags.c_contiguous:
+            return super().totals(slopes, levels)
+        from plumbfit.solvers.logistic import fused
+
+        x = self.x.view()
+        x.flags.writeable = False  # numba would compile once for each setting.
+        return fused.totals(x, self.marks[0], self.shares, slopes[0], levels[0])[None]
 
 
 class SparsePiece(Piece):

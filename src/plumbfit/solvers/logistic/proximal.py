@@ -20,7 +20,7 @@ _MOST_FORMED = 500
 _FEWEST_ADMITTED = 32
 # A column this near its threshold is likely to cross it once the others have moved.
 _NEARLY = 0.9
-_STEP_ACCURACY = 0.01
+_ROUGH_TOLERANCE = _STEP_ACCURACY = 0.01
 _CLASS_SWEEPS = 3
 
 
@@ -52,8 +52,8 @@ class CostHessian:
             slow and self._age * ENTRIES_FOR_A_PASS >= len(step)
         ):
             return self.measured(theta)
-        self._matrix = matrix + np.outer(change, change / actual) - np.outer(foreseen, foreseen / expected)
-        return self._matrix
+        matrix += np.outer(change, change / actual) - np.outer(foreseen, foreseen / expected)
+        return matrix
 
 
 class _DenseSteps:
@@ -119,10 +119,13 @@ class Proximal:
         done, pressure = 0, self._pressure(theta, penalty, fresh=self._gradient is None)
         while True:
             columns = _working_set(theta[:, : self._task.columns], pressure)
-            outcome = self._on_columns(columns, theta, penalty, replace(aim, max_iter=aim.max_iter - done))
+            # A set that is known to be too small is not worth solving well.
+            whole = not _any_left_out(pressure, columns)
+            own = Aim(aim.tolerance if whole else _ROUGH_TOLERANCE, aim.max_iter - done)
+            outcome = self._on_columns(columns, theta, penalty, own)
             theta, done = outcome.theta, done + outcome.iterations
             pressure = self._pressure(theta, penalty, fresh=True)
-            if outcome.ending == "converged" and not (np.delete(pressure, columns) > 1).any():
+            if whole and outcome.ending == "converged" and not _any_left_out(pressure, columns):
                 return Outcome(theta, done, "converged")
             if done >= aim.max_iter:
                 return Outcome(theta, done, "exhausted")
@@ -152,8 +155,12 @@ def _minimised(design: Design, theta: Floats, penalty: Penalty, steps: Steps, ai
 
 def _working_set(slopes: Floats, pressure: Floats) -> Index:
     """The columns in use, and as many again of those under the most pressure. It is never empty."""
-    used = slopes.any(axis=0)
+    used = np.asarray(slopes.any(axis=0))
     room = max(int(used.sum()), _FEWEST_ADMITTED)
     others = np.flatnonzero(~used & (pressure >= min(_NEARLY, pressure.max())))
     used[others[np.argsort(-pressure[others], kind="stable")[:room]]] = True
     return np.flatnonzero(used)
+
+
+def _any_left_out(pressure: Floats, columns: Index) -> bool:
+    return bool((np.delete(pressure, columns) > 1).any())

@@ -18,7 +18,7 @@ from plumbfit.solvers.logistic.penalty import Penalty
 
 _ARMIJO = 1e-4
 # Steps too small for the objective to notice are taken on trust, until this many in a row gain nothing.
-_MOST_IDLE = 2
+_MOST_IDLE, _IDLE_SHARE = 2, 0.9
 _SHORTEST = 2.0**-60
 _ROUNDINGS_IN_COST = 256
 
@@ -56,9 +56,9 @@ def search(theta: Floats, penalty: Penalty, steps: Steps, aim: Aim, columns: int
     for iteration in range(1, aim.max_iter + 1):
         gradient = gradient + penalty.pull(theta)
         step = steps(theta, gradient, length)
-        gain = penalty.corners(theta) - penalty.corners(theta + step) - float(np.vdot(gradient, step))
+        gain = -penalty.rise_of_corners(theta, step) - float(np.vdot(gradient, step))
         noise = _ROUNDINGS_IN_COST * ROUNDOFF * (cost + cost**0.5 * np.abs(theta).sum())
-        idle = idle + 1 if least_gain / 2 <= abs(gain) <= noise else 0
+        idle = idle + 1 if _IDLE_SHARE * least_gain <= abs(gain) <= noise else 0
         least_gain, size = min(least_gain, abs(gain)), _relative_size(step, theta, columns)
         # Steps shrink faster and faster, so the next one is unlikely to be over twice what the trend says.
         if (

@@ -1,6 +1,6 @@
 """Proving that an unpenalised fit has no minimum, and finding the columns to blame.
 
-The proof is a direction along which no row's own class loses ground to another, and some row's gains. Newton's
+The proof is a direction along which no row's class loses ground to another, and some row's gains. Newton's
 steps come to point that way, give or take what the overlapping rows still have to settle. That part is
 projected out, and what remains is tried on every row, so a merely strong effect raises no alarm.
 """
@@ -23,8 +23,10 @@ from plumbfit.solvers.logistic.task import Task
 # Steps towards a minimum soon shrink much faster than this. Those towards none do not shrink at all.
 _PERSISTENT = 0.4
 # A row counts as receding once a step gains it this many times what any row loses, and that is little.
-_CLEAR_GAIN, _LITTLE_LOSS = 8.0, 0.1
+_CLEAR_GAIN, _LITTLE_LOSS = 8.0, 0.03
 _ROUNDINGS = 32
+# A row that gains this many times the rounding is counted as separated.
+_PLAINLY = 2.0**10
 _PROJECTIONS = 3
 # A smaller entry of the direction is what the projection's rounding leaves.
 _LEAST_SHARE = 1e-7
@@ -56,12 +58,17 @@ class Watch:
     def __init__(self, design: Design, extent: Floats, *, wide: bool = False) -> None:
         self._design, self._extent, self._wide = design, extent, wide
         self._sizes = [np.inf, np.inf]
+        self._last: Separation | None = None
         self.found: Separation | None = None
 
     def __call__(self, theta: Floats, step: Floats) -> bool:
         self._sizes.append(norm(step))
         if self._sizes[-1] >= _PERSISTENT * max(self._sizes[-3:-1]):
-            self.found = self._tried(theta) or (None if self._wide else self._from_step(step))
+            before, now = self._last, self._tried(theta) or (None if self._wide else self._from_step(step))
+            # Rows that seem to overlap may only be the last to part, so a partial proof has to repeat itself.
+            if now and (now.complete or (before and before.rows == now.rows)):
+                self.found = now
+            self._last = now or before
         return self.found is not None
 
     def _from_step(self, step: Floats) -> Separation | None:
@@ -78,7 +85,7 @@ class Watch:
         return Separation(direction, gains.rows, gains.least > rounding)
 
     def _gains(self, direction: Floats) -> _Gains:
-        scores, clear = self._design.scorer(direction), self._rounding(direction) / ROUNDOFF**0.25
+        scores, clear = self._design.scorer(direction), self._rounding(direction) * _PLAINLY
 
         def work(piece: Piece) -> _Gains:
             gains = margins(scores(piece), piece.marks)
@@ -126,7 +133,7 @@ def _without_overlap(design: Design, step: Floats, clear: float) -> Floats:
 
 
 def culprits(task: Task, found: Separation) -> Index:
-    """The columns along the direction, or a few of the foremost if those separate as many rows alone."""
+    """The columns along the direction, foremost first; or a few that separate as many rows alone."""
     sizes = np.abs(found.direction[:, : task.columns]).max(axis=0)
     columns = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > _LEAST_SHARE * sizes.max())]
     few = columns[:_MOST_SINGLED_OUT]
@@ -135,7 +142,7 @@ def culprits(task: Task, found: Separation) -> Index:
     for column in few[::-1]:
         if len(few) > 1 and _suffice(task, few[few != column], found):
             few = few[few != column]
-    return few
+    return np.sort(few)
 
 
 def _suffice(task: Task, columns: Index, found: Separation) -> bool:

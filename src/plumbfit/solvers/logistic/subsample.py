@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from plumbfit.rows import Floats, Index
+from plumbfit.rows import Floats, Index, Rows
 from plumbfit.solvers.logistic.design import Design, stream
 from plumbfit.solvers.logistic.task import Task
 
@@ -67,9 +67,13 @@ class Subsample:
         shares = shares / np.bincount(labels, shares)[labels] * task.class_shares[labels]
         return Subsample(task, chosen if self.positions is None else self.positions[chosen], shares)
 
+    @cached_property
+    def _rows(self) -> Rows:
+        return self.task.rows.select(self.task.rows.index[self.positions])
+
     def _streamed(self, shares: Floats) -> Design:
         task = self.task
-        return stream(task.problem, task.rows.select(task.rows.index[self.positions]), task.classes, shares)
+        return stream(task.problem, self._rows, task.classes, shares)
 
 
 def _spread(members: Index, count: int) -> Index:
@@ -77,4 +81,5 @@ def _spread(members: Index, count: int) -> Index:
     if len(members) <= count:
         return members
     edges = np.arange(count + 1) * len(members) // count
-    return members[edges[:-1] + (np.arange(count) * _GOLDEN % 1 * np.diff(edges)).astype(np.intp)]
+    places = np.arange(count) * _GOLDEN % 1 * np.diff(edges)
+    return np.asarray(members[edges[:-1] + places.astype(np.intp)])

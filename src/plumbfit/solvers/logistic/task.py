@@ -1,6 +1,7 @@
 """A classifier's problem: the classes that its rows hold, and the way between points and predictors."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,8 @@ from plumbfit.solvers.problem import Problem
 
 # A class that no training row holds is given the chance of half a row, as Jeffreys' prior would give it.
 _ROWS_FOR_ABSENT = 0.5
+# The intercepts are shifted to sum to 0, unless a shift that large would cost the log odds their digits.
+_MOST_SHIFT = 2.0**20
 
 
 class Task:
@@ -25,10 +28,11 @@ class Task:
         """Whether the Hessian of all the columns is out of reach."""
         self.problem, self.settings, self.rows = problem, problem.settings, problem.sample.rows
         rows = self.rows
-        weights = np.ones(len(rows)) if rows.weights is None else rows.pick(rows.weights)
-        self.shares: Floats = weights / weights.sum()
+        weights = None if rows.weights is None else rows.pick(rows.weights)
+        self.shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
         self.labels: Index = rows.pick(rows.y).astype(np.intp)
-        self.class_shares = np.bincount(self.labels, self.shares, self.settings.classes)
+        totals = np.bincount(self.labels, weights, self.settings.classes)
+        self.class_shares = totals / totals.sum()
         self.present = np.flatnonzero(self.class_shares)
         self.classes = np.ones(1) if self.settings.classes == 2 else self.present.astype(np.float64)
         """The class of each equation."""
@@ -87,35 +91,51 @@ class Task:
         return Penalty(np.append(problem.ridge(alpha), free), np.append(problem.thresholds(alpha), free))
 
     def predictor(self, theta: Floats) -> Predictor:
-        betas, levels = self._for_all_classes(theta[None])
-        single = self.settings.classes == 2
-        return self.problem.predictor(*((betas[0], float(levels[0])) if single else (betas, levels)))
+        many = self.predictors(theta[None])
+        if self.settings.classes > 2:
+            return many
+        return replace(many, slopes=many.slopes[:, 0], level=float(np.sum(many.level)))
 
     def predictors(self, thetas: Floats) -> Predictor:
         """A column for each point, and within it for each equation."""
-        return self.problem.predictor(*self._for_all_classes(thetas))
+        betas, levels = self._for_all_classes(thetas)
+        predictor = self.problem.predictor(betas.reshape(levels.size, self.columns), levels.ravel())
+        if self.settings.classes == 2:
+            return predictor
+        shift = predictor.intercept.reshape(levels.shape).mean(axis=1, keepdims=True)
+        return replace(predictor, level=(levels - np.where(np.abs(shift) < _MOST_SHIFT, shift, 0.0)).ravel())
 
     def point(self, predictor: Predictor) -> Floats:
         slopes, levels = self.equations_of(predictor)
-        active = self.problem.active
-        beta = slopes[:, active] * self.problem.reach[active] * self.problem.spread
+        beta = self._standard(slopes)
         return np.column_stack([beta, levels + beta.dot(self.problem.mean)])[:, : self.shape[1]]
 
     def equations_of(self, predictor: Predictor) -> tuple[Floats, Floats]:
-        """The slopes, one line each, and the levels of the classes that occur."""
+        """The slopes, one line each, and the levels of the classes that occur, less what those share."""
         slopes, levels = np.atleast_2d(predictor.slopes.T), np.atleast_1d(predictor.level)
-        return (slopes, levels) if len(levels) == 1 else (slopes[self.present], levels[self.present])
+        if len(levels) == 1:
+            return slopes, levels
+        slopes, levels = slopes[self.present], levels[self.present]
+        levels = levels - levels.mean()
+        return slopes, levels - (levels + self._standard(slopes).dot(self.problem.mean)).mean()
+
+    def _standard(self, slopes: Floats) -> Floats:
+        problem = self.problem
+        return np.asarray(slopes[:, problem.active] * problem.reach[problem.active] * problem.spread)
 
     def _for_all_classes(self, thetas: Floats) -> tuple[Floats, Floats]:
-        betas, intercept = thetas[..., : self.columns], self.settings.intercept
-        levels = thetas[..., -1] - betas.dot(self.problem.mean) if intercept else np.zeros(thetas.shape[:2])
+        betas, classes = thetas[..., : self.columns], self.settings.classes
+        levels = np.zeros(thetas.shape[:2])
+        if self.settings.intercept:
+            levels = thetas[..., -1] - betas.dot(self.problem.mean)
         absent = math.log(_ROWS_FOR_ABSENT / len(self.rows))
-        if self.settings.classes == 2 and len(self.present) == 1:
-            levels = np.full_like(levels, -absent if self.present[0] else absent)
-        elif len(self.present) < self.settings.classes:
-            some_betas, some_levels = betas, levels
-            betas = np.zeros((len(thetas), self.settings.classes, self.columns))
-            levels = np.full(betas.shape[:2], absent)
-            betas[:, self.present], levels[:, self.present] = some_betas, some_levels
-            levels -= levels.mean(axis=1, keepdims=True)
-        return betas.reshape(levels.size, self.columns), levels.ravel()
+        if len(self.present) == classes:
+            return betas, levels
+        if classes == 2:
+            return betas, np.full_like(levels, -absent if self.present[0] else absent)
+        all_betas, all_levels = (
+            np.zeros((len(thetas), classes, self.columns)),
+            np.full((len(thetas), classes), absent),
+        )
+        all_betas[:, self.present], all_levels[:, self.present] = betas, levels
+        return all_betas, all_levels
