@@ -69,13 +69,13 @@ class Region:
 
 
 def yardsticks(problem: Problem) -> tuple[float, float]:
-    """The least size that fitted values are taken to have, and the target's spread, which is at least that."""
+    """The least size that fitted values are taken to have, and the target's spread if that is larger."""
     level = LEVEL_SHARE * abs(problem.origin[-1] / problem.target_unit + problem.target_mean)
     return level, max(problem.target_spread, level) or 1.0
 
 
 def relative(error: Floats, size: float, doubt: float, spread: float) -> Floats:
-    """The error over the exact answer's size, which is within `doubt` of `size`; for an answer of 0, `spread`."""
+    """The error over the exact answer's size, within `doubt` of `size`; or if that is 0, over `spread`."""
     if not size or size <= 2 * doubt <= _NEGLIGIBLE * spread:
         return error / spread
     return error / (size - doubt) if size > doubt else np.full_like(error, np.inf)

@@ -87,7 +87,7 @@ def route(request, monkeypatch):
     elif request.param != "tall":
         monkeypatch.setattr(shape, "_ALWAYS_WIDE", 0)
     if "too large" in request.param:
-        monkeypatch.setattr(wide, "_MOST_QR_WORK", 0)
+        monkeypatch.setattr(wide, "MOST_FACTORED", 0)
     return request.param, sparse.csr_array if "sparse" in request.param else np.asarray
 
 

@@ -8,14 +8,15 @@ import math
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csc_array
 
-from plumbfit.rows import Floats
+from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.check import relative, yardsticks
 from plumbfit.solvers.columns import StandardColumns
+from plumbfit.solvers.lasso.peeling import floor_under
 from plumbfit.solvers.lasso.penalty import Penalty
+from plumbfit.solvers.lasso.sparse import as_csc
 from plumbfit.solvers.solution import Check
 from plumbfit.summary.lines import Lines
 
@@ -23,7 +24,6 @@ from plumbfit.summary.lines import Lines
 _MARGIN = 2.0**-20
 # In a term of a compensated sum: the entry's shift and scale, the weight, two products and the sum's three.
 _ROUNDINGS = 10
-_POWER_STEPS = 8
 
 
 class Evidence:
@@ -48,12 +48,12 @@ class Evidence:
         """How far the fitted values can move before any other column could join them."""
         self.beta, self.penalty = beta[self.near], penalty[self.near]
         matrix, self.means = columns.take(self.near)
-        self.matrix = csc_array(matrix)
+        self.matrix = as_csc(matrix)
 
-    def _measure_residuals(self, support: np.ndarray, beta: Floats) -> None:
+    def _measure_residuals(self, support: Index, beta: Floats) -> None:
         """With the intercept at its best, and a bound on their error as a root mean square."""
         problem, columns, shares = self.problem, self.columns, self.columns.shares
-        fitted = Lines.of(csc_array(columns.take(support)[0])).combined(beta, careful=True)
+        fitted = Lines.of(as_csc(columns.take(support)[0])).combined(beta, careful=True)
         residuals = fitted - columns.target
         mean = math.fsum(shares * residuals) * problem.settings.intercept
         residuals -= mean
@@ -69,7 +69,10 @@ class Evidence:
         return norm(np.sqrt(shares) * (values - shares.dot(values) * self.problem.settings.intercept))
 
     def check_coefficients(self) -> Check:
-        problem, floor = self.problem, self._floor()
+        problem = self.problem
+        floor = self.penalty.diagonal * (1 - problem.rounding)
+        if self.columns.rows.is_sparse:
+            floor += floor_under(self.matrix, self.columns.shares, problem.settings.intercept)
         if not floor.all():
             return Check(math.inf)
         error = self._subgradient_size + problem.rounding * self.penalty.size(self.beta)
@@ -98,7 +101,7 @@ class Evidence:
         """A bound on each entry of a subgradient, from the very terms of its sum: few, in a sparse column."""
         forces, penalty, means = self._forces, self.penalty, np.abs(self.problem.mean[self.near])
         gradient = Lines.of(self.matrix).dots(forces, careful=True)
-        terms = self._sizes.T @ np.abs(forces)
+        terms = abs(self.matrix).T @ np.abs(forces)
         if not self.columns.rows.is_sparse:  # Then the entries were rounded before they were centred.
             terms += means * np.abs(forces).sum()
         # The forces should sum to 0, and the shares to 1.
@@ -109,30 +112,6 @@ class Evidence:
         error = _ROUNDINGS * ROUNDOFF * terms + (np.abs(self.means) + self.problem.rounding) * total
         error += excess * penalty.size(self.beta)
         return np.asarray(np.abs(penalty.subgradient(gradient, self.beta)) + error)
-
-    @cached_property
-    def _sizes(self) -> csc_array:
-        return abs(self.matrix)
-
-    def _floor(self) -> Floats:
-        """The diagonal of a matrix that is under the Hessian of the near columns.
-
-        By Gershgorin's theorem, after scaling by any positive vector, no eigenvalue is below the least of the
-        diagonal entries less their rows' others. Power steps find a good vector. Centring takes off at most
-        the squared norm of the means.
-        """
-        shares, sizes, vector = self.columns.shares, self._sizes, np.ones(len(self.near))
-        squares, least = sizes.power(2).T @ shares, 0.0
-        rounding = self.problem.rounding + sum(sizes.shape) * ROUNDOFF
-        centring = norm(np.abs(self.means) + rounding * (1 + np.abs(self.problem.mean[self.near]))) ** 2
-        for _ in range(_POWER_STEPS if len(vector) else 0):
-            whole = sizes.T @ (shares * (sizes @ vector)) / vector
-            discs = 2 * squares - whole - 4 * rounding * whole
-            least = max(least, float(discs.min()) - centring)
-            if least > 0.25 or discs.max() <= centring:
-                break
-            vector *= np.maximum(whole - squares, 0.0) + 0.1
-        return least + self.penalty.diagonal * (1 - rounding)
 
     def _level_gap(self) -> float:
         """How far the intercept can be from the best one for these coefficients."""

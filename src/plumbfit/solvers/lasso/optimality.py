@@ -48,7 +48,7 @@ class Optimality:
             chosen = chosen | close
 
     def correction(self, residuals: Residuals) -> Floats:
-        """What to take from the measured point: Newton steps, each cut short where a coefficient reaches 0."""
+        """What to take from the measured point: Newton steps, cut short where a coefficient reaches 0."""
         beta, subgradient, error = self._measured(residuals)
         joining = (beta == 0) & (np.abs(subgradient) > error + residuals.row_error)
         signs, taken = np.where(joining, -np.sign(subgradient), np.sign(beta)), np.zeros(len(beta))

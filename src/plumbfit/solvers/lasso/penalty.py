@@ -13,7 +13,8 @@ from plumbfit.solvers.problem import Problem
 
 # In the frame no gradient at the answer reaches 2, so a higher threshold holds its coefficient no firmer.
 _HIGHEST_THRESHOLD = 16.0
-_LARGEST_SQUARED = 2.0**500
+# Any stiffer, and its square would overflow.
+_STIFFEST_RIDGE = 2.0**500
 # A ridge this slight picks the smallest of equal answers to five digits, and moves any other by its own size.
 _TIE_BREAKER = 2.0**-33
 _MOST_OF_THRESHOLD = 2.0**-20
@@ -32,7 +33,7 @@ class Penalty:
         with np.errstate(over="ignore", under="ignore"):
             ridge = np.multiply.outer(np.sqrt(alpha * (1 - share)), stretch)
             thresholds = np.multiply.outer(alpha * share / np.float64(problem.target_unit), stretch)
-        return cls(np.minimum(ridge, _LARGEST_SQUARED), thresholds.clip(SMALLEST, _HIGHEST_THRESHOLD))
+        return cls(np.minimum(ridge, _STIFFEST_RIDGE), thresholds.clip(SMALLEST, _HIGHEST_THRESHOLD))
 
     def __getitem__(self, key: Index | int) -> Penalty:
         return Penalty(self.ridge[key], self.thresholds[key])
@@ -45,7 +46,7 @@ class Penalty:
     def breaking_ties(self) -> Penalty:
         """With just enough ridge that redundant columns share their effect, as they do in a final answer.
 
-        Held-out rows can tell apart two columns that the training rows cannot, so the share matters to a fold.
+        Held-out rows can tell apart two columns that the training rows cannot, so the share matters to them.
         """
         slight = min(_TIE_BREAKER, _MOST_OF_THRESHOLD * self.thresholds.min(initial=np.inf))
         return replace(self, ridge=np.maximum(self.ridge, slight**0.5))
@@ -61,9 +62,9 @@ class Penalty:
     def distance_within_ball(self, ratio: float, beta: Floats, mean_square: float) -> float:
         """A bound on `d = norm_H(beta - exact)` from a subgradient `e` with `abs(e) <= ratio * thresholds`.
 
-        It needs no curvature. By convexity `d^2 <= e @ (beta - exact) <= ratio * (l1(beta) + l1(exact))`, where
-        `l1` is weighted by the thresholds. And `l1(exact)` exceeds `l1(beta)` by no more than the smooth part
-        falls between them, which is at most `d` times the residuals' norm.
+        It needs no curvature. By convexity `d^2 <= e @ (beta - exact) <= ratio * (l1(beta) + l1(exact))`,
+        where `l1` is weighted by the thresholds. And `l1(exact)` exceeds `l1(beta)` by no more than the
+        smooth part falls between them, which is at most `d` times the residuals' norm.
         """
         residuals = math.hypot(mean_square**0.5, norm(self.ridge * beta))
         return math.sqrt(2 * ratio * float(self.thresholds.dot(np.abs(beta)))) + ratio * residuals

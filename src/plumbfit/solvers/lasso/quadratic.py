@@ -55,9 +55,13 @@ def minimise_along(
     """
     width = len(start)
     limit = _STEPS_PER_COEFFICIENT * (width + 1) if max_iter is None else int(max_iter)
-    arrays = (np.require(array, np.float64, "CW") for array in (hessian, linear, diagonals, thresholds))
+    # One layout means one compilation.
+    hessian, linear, diagonals, thresholds, b = (
+        np.require(array, np.float64, ("C", "W"))
+        for array in (hessian, linear, diagonals, thresholds, start.copy())
+    )
     points, factor = np.empty(thresholds.shape), np.empty((width, width))
-    iterations, converged = _follow(*arrays, np.array(start, dtype=np.float64), limit, factor, points)  # type: ignore[call-arg, arg-type]
+    iterations, converged = _follow(hessian, linear, diagonals, thresholds, b, limit, factor, points)
     return Minimum(points, iterations, converged)
 
 
@@ -72,14 +76,16 @@ def _follow(
     factor: Floats,
     points: Floats,
 ) -> tuple[int, bool]:
-    members, size = np.empty(len(b), np.intp), np.intp(0)
-    total, converged = 0, True
+    members, size = np.empty(len(b), np.intp), _no_members()
+    total, converged, cold = 0, True, True
+    for value in b:
+        cold &= value == 0
     for k in range(len(points)):
         stale, sweeps = k == 0, 0
         for j in range(len(b)):
             stale |= diagonals[k, j] != diagonals[k - 1, j]
         if stale:
-            if k == 0:
+            if cold and k == 0:  # A warm start's own signs are the better guess.
                 sweeps = _guess_signs(hessian, linear, diagonals[k], thresholds[k], b, limit)
             size = _factor_support(hessian, diagonals[k], b, factor, members)
         size, steps, done = _settle(
@@ -89,6 +95,12 @@ def _follow(
         for j in range(len(b)):
             points[k, j] = b[j]
     return total, converged
+
+
+@compiled
+def _no_members() -> int:
+    """A plain 0 would have numba compile a second copy of each function that it is passed to."""
+    return int(np.intp(0))
 
 
 @compiled
@@ -118,7 +130,7 @@ def _guess_signs(
 @compiled
 def _factor_support(hessian: Floats, diagonal: Floats, b: Floats, factor: Floats, members: Index) -> int:
     """Factor the support afresh. A redundant column hands its coefficient to those that it repeats."""
-    size, shares = np.intp(0), np.empty(len(b))
+    size, shares = _no_members(), np.empty(len(b))
     for j in range(len(b)):
         if b[j] == 0:
             continue

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import ROUNDOFF
@@ -28,6 +29,16 @@ _HALVINGS = 8
 _NOISE = 16 * ROUNDOFF
 # Visiting a sparse entry takes as long as this many operations of a dense factorisation.
 _ENTRY_COST = 30
+
+
+def as_csc(matrix: Any) -> Any:
+    """A dense matrix with every cell stored, which spares the search for zeros; or a CSC one as it is."""
+    if not isinstance(matrix, np.ndarray):
+        return matrix
+    height, width = matrix.shape
+    kind = np.int32 if matrix.size < 2**31 else np.int64
+    rows, starts = np.tile(np.arange(height, dtype=kind), width), np.arange(width + 1, dtype=kind) * height
+    return csc_array((matrix.ravel(order="F"), rows, starts), matrix.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,7 +224,7 @@ def _sweep(
     forces: Floats,
     sweeps: int,
 ) -> None:
-    """Coordinate descent. The shift's part of `forces` is carried as one number, so no step visits all rows."""
+    """Coordinate descent. The shift's part of `forces` is one number, so no step visits every row."""
     total, weight = 0.0, 0.0
     for i in range(len(forces)):
         total, weight = total + forces[i], weight + weights[i]

@@ -56,18 +56,19 @@ def finish(problem: Problem, alpha: float, found: Minimum) -> tuple[Solution, En
     """Each pass both checks the answer and corrects it. Any after the first counts as an iteration."""
     optimality, limit = Optimality(problem, Penalty.of(problem, alpha)), problem.settings.max_iter
     predictor = problem.predictor(_tidied(optimality, found.point) if found.converged else found.point)
-    precise, iterations, last = starts_precise(problem), max(found.iterations, 1), None
+    precise, iterations, settled = starts_precise(problem), max(found.iterations, 1), False
     for _ in range(_MOST_PASSES):
         residuals = measure(problem, predictor, precise=precise)
         enclosure, beta = optimality.enclose(residuals), residuals.slopes * problem.spread
         step = optimality.correction(residuals) if found.converged else np.zeros(len(beta))
         predictor, intercept = _corrected(enclosure, step)
         check = enclosure.check(predictor)
-        signs = np.sign(beta - step)
-        stuck = precise and np.array_equal(signs, last) and np.array_equal(signs, np.sign(beta))
+        # After one precise step that changes no sign, a second has only rounding to work on.
+        steady = precise and np.array_equal(np.sign(beta - step), np.sign(beta))
+        stuck, settled = steady and settled, steady
         if check.error_bound <= VERIFIED_WITHIN / 2 or stuck or iterations == limit or not found.converged:
             break
-        precise, iterations, last = True, iterations + 1, np.sign(beta) if precise else None
+        precise, iterations = True, iterations + 1
     findings = _ties(enclosure.curvature) if found.converged else ()
     if not check.verified:
         findings += (

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plumbfit.findings import Finding, lasso
-from plumbfit.rows import Floats, Index, Rows
+from plumbfit.rows import Floats, Index, Rows, single_threaded_blas
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.grids import lasso_grid
@@ -23,8 +23,8 @@ from plumbfit.solvers.solver import Solver
 from plumbfit.summary import Moments, Sample
 
 NAME = "working sets"
-# Redundant columns take a QR pass, which fills in each block of sparse rows. This is a second or two of it.
-_MOST_QR_WORK = 2**35
+# Nearly redundant columns take a QR pass, which fills in each block of rows. This is some seconds of it.
+_MOST_QR_WORK = 2**36
 
 
 def grid(problem: Problem) -> Floats:
@@ -41,6 +41,7 @@ def estimate(problem: Problem, alpha: float) -> Predictor:
     return problem.predictor(_minimum(StandardColumns(problem), alpha, exact=False).point)
 
 
+@single_threaded_blas()  # Its threads would change the rounding.
 def solve(problem: Problem, alpha: float) -> Solution:
     """Checked in the cheapest way that bounds the coefficients, or failing all, the fitted values."""
     columns = StandardColumns(problem)
@@ -49,9 +50,10 @@ def solve(problem: Problem, alpha: float) -> Solution:
     evidence = Evidence(columns, Penalty.of(problem, alpha), predictor)
     check = evidence.check_coefficients()
     if not check.verified:
-        if found.converged and _can_factor(evidence) and (solution := _as_tall(evidence, alpha, found)):
-            return solution
         check = min(check, evidence.check_fitted_values(), key=lambda each: each.error_bound)
+        worth = _worth_factoring(evidence, needed=not check.verified)
+        if found.converged and worth and (solution := _as_tall(evidence, alpha, found)):
+            return solution
     findings, iterations = _twins(evidence) if found.converged else (), max(found.iterations, 1)
     if not check.verified:
         findings += (lasso.unverified(check.error_bound, iterations, not found.converged),)
@@ -65,14 +67,14 @@ def _minimum(columns: StandardColumns, alpha: float, *, exact: bool) -> Minimum:
     return replace(batch.found, point=batch.betas(columns.shape[1])[0])
 
 
-def _can_factor(evidence: Evidence) -> bool:
+def _worth_factoring(evidence: Evidence, *, needed: bool) -> bool:
     height, width = evidence.matrix.shape
     affordable = not evidence.columns.rows.is_sparse or height * width**2 <= _MOST_QR_WORK
-    return bool(0 < width <= MOST_FACTORED and affordable)
+    return bool(0 < width <= MOST_FACTORED and (affordable or needed))
 
 
 def _as_tall(evidence: Evidence, alpha: float, found: Minimum) -> Solution | None:
-    """Finish on a table of the near columns alone. None if that moves the answer so far that others matter."""
+    """Finish on a table of the near columns alone. None if the answer moves so far that others matter."""
     whole = evidence.problem
     features = whole.active[evidence.near]
     part = tall.SOLVER.pose(Sample(_only(whole.sample, features)), whole.settings)

@@ -4,21 +4,23 @@ Few columns matter at any one alpha. So a batch of alphas is solved on the likel
 the columns then shows which of those answers stand, and which columns to try next.
 """
 
+import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csc_array, issparse
+from scipy.sparse import issparse
 
-from plumbfit.rows import Floats, Index
+from plumbfit.rows import Floats, Index, single_threaded_blas
 from plumbfit.solvers.columns import StandardColumns
+from plumbfit.solvers.lasso.dual import minimise_by_rows
 from plumbfit.solvers.lasso.penalty import Penalty
 from plumbfit.solvers.lasso.quadratic import Minimum, minimise_along
-from plumbfit.solvers.lasso.sparse import MOST_FACTORED, SparseQuadratic
+from plumbfit.solvers.lasso.sparse import MOST_FACTORED, SparseQuadratic, as_csc
 from plumbfit.solvers.lasso.ties import shared_evenly, twins
 
-_MOST_IN_BATCH = 10
+_MOST_IN_BATCH = 16
 _CELLS_IN_BATCH = 2**22
 # How many columns may join at once: so many that solving on them costs about as much as the product.
 _DENSE_ROOM, _SPARSE_ROOM = 256, 2**14
@@ -28,6 +30,10 @@ _LIKELY = 0.7
 _TIED = 1 - 2.0**-30
 # While columns are still waiting for room, the gradients need only be right to this share of a threshold.
 _ROUGH = 0.05
+# Each stage divides alpha by this. Far enough down, the columns in use no longer change.
+_STAGE, _MOST_STAGES = 2.0, 16
+# Working on the residuals pays for many more columns than rows, but it divides rounding by the diagonal.
+_COLUMNS_PER_ROW, _LEAST_DIAGONAL = 2, 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,38 +51,71 @@ class Batch:
 
 def follow(columns: StandardColumns, alphas: Floats, max_iter: int | None, *, exact: bool) -> Iterator[Batch]:
     """Unless `exact`, a slight ridge breaks ties. `max_iter` is for a single alpha."""
-    problem, (height, width) = columns.problem, columns.shape
-    size = min(max(_CELLS_IN_BATCH // max(height, width), 1), _MOST_IN_BATCH)
-    room = _SPARSE_ROOM if columns.rows.is_sparse else _DENSE_ROOM
-    entry = _entry_alphas(columns, -columns.target[:, None])[0]
-    beta, kept, spent = np.zeros(width), np.empty(0, dtype=np.intp), 0
+    size = min(max(_CELLS_IN_BATCH // max(columns.shape), 1), _MOST_IN_BATCH)
+    search = _Search(columns, max_iter, exact)
     while len(alphas):
-        batch = alphas[:size]
-        working, crowded = _choose(entry, batch, kept, room)
-        penalty, left = Penalty.of(problem, batch, working), max_iter and max_iter - spent
-        found, residuals = _solve(columns, working, penalty, beta[working], left, exact=exact, rough=crowded)
-        entries, spent = _entry_alphas(columns, residuals), spent + found.iterations
-        entry = entries[-1].copy()
+        search.approach(alphas[0])
+        if batch := search.attempt(alphas[:size]):
+            yield batch
+            alphas = alphas[len(batch.found.point) :]
+
+
+class _Search:
+    """The latest point, and what its gradient says about the next working set."""
+
+    def __init__(self, columns: StandardColumns, max_iter: int | None, exact: bool) -> None:
+        self._columns, self._max_iter, self._exact = columns, max_iter, exact
+        self._room = _SPARSE_ROOM if columns.rows.is_sparse else _DENSE_ROOM
+        self._stages = 0 if columns.rows.is_sparse else _MOST_STAGES
+        self._entry = _entry_alphas(columns, (columns.shares * columns.target)[:, None])[0]
+        self._alpha = min(float(self._entry.max(initial=0.0)), sys.float_info.max)
+        self._beta, self._kept, self._spent = np.zeros(columns.shape[1]), np.empty(0, dtype=np.intp), 0
+
+    def approach(self, alpha: float) -> None:
+        """Come down to a far alpha in stages, since a leap would bring in many columns only to drop them."""
+        while self._stages and self._alpha / _STAGE**2 > alpha and not self._is_spent():
+            self._alpha, self._stages = self._alpha / _STAGE, self._stages - 1
+            self._round(np.array([self._alpha]), final=False)
+
+    def attempt(self, alphas: Floats) -> Batch | None:
+        """The answers that stand after one more round, if any do."""
+        if self._is_spent():
+            return Batch(self._kept, Minimum(self._beta[None, self._kept], self._spent, False))
+        working, found, count = self._round(alphas, final=True)
+        if not count:
+            self._room += self._room // 4
+            return None
+        batch = Batch(working, Minimum(found.point[:count], self._spent, found.converged))
+        self._alpha, self._spent = alphas[count - 1], 0
+        return batch
+
+    def _is_spent(self) -> bool:
+        return self._max_iter is not None and self._spent >= self._max_iter
+
+    def _round(self, alphas: Floats, *, final: bool) -> tuple[Index, Minimum, int]:
+        """A working set, the answers on it, and how many of the first stand among all the columns."""
+        columns, left = self._columns, self._max_iter and self._max_iter - self._spent
+        working, crowded = _choose(self._entry, alphas, self._kept, self._room)
+        penalty, start = Penalty.of(columns.problem, alphas, working), self._beta[working]
+        found, forces = _solve(columns, working, penalty, start, left, exact=self._exact, rough=crowded)
+        entries, self._spent = _entry_alphas(columns, forces), self._spent + found.iterations
+        self._entry = entries[-1].copy()
         entries[:, working] = 0.0
-        stands = (entries.max(axis=1, initial=0.0) < _TIED * batch) & (not crowded)
+        stands = ~((entries >= _TIED * alphas[:, None]).any(axis=1) | crowded)
         count = int(np.append(stands, False).argmin())
-        if max_iter and not count and spent >= max_iter:
-            count, found = len(batch), replace(found, converged=False)
-        if count:
-            yield Batch(working, Minimum(found.point[:count], spent, found.converged))
-            alphas, spent = alphas[count:], 0
-        latest = min(count, len(batch) - 1)
-        beta[kept], beta[working] = 0.0, found.point[latest]
-        np.maximum(entry, entries[latest] * (batch[-1] / batch[latest]), out=entry)
+        latest = min(count, len(alphas) - 1)
+        self._beta[working] = found.point[latest]
+        np.maximum(self._entry, entries[latest] * (alphas[-1] / alphas[latest]), out=self._entry)
         # A set that settled nothing may only grow, or two could take turns for ever.
-        kept = working[found.point[latest:].any(axis=0)] if count or crowded else working
-        room += room // 4 * (not count)
+        shrinks = count or crowded or not final
+        self._kept = working[found.point[latest:].any(axis=0)] if shrinks else working
+        return working, found, count
 
 
-def _entry_alphas(columns: StandardColumns, residuals: Floats) -> Floats:
-    """For each column of residuals, a row: the alpha under which each feature's gradient beats its threshold."""
+def _entry_alphas(columns: StandardColumns, forces: Floats) -> Floats:
+    """The alpha under which each feature would enter: a row for each column of weighted residuals."""
     problem = columns.problem
-    entries = columns.transposed_times(residuals * columns.shares[:, None]).T
+    entries = columns.transposed_times(forces).T
     np.abs(entries, out=entries)
     with np.errstate(over="ignore", under="ignore"):
         entries /= problem.stretch
@@ -85,7 +124,7 @@ def _entry_alphas(columns: StandardColumns, residuals: Floats) -> Floats:
 
 
 def _choose(entry: Floats, alphas: Floats, kept: Index, room: int) -> tuple[Index, bool]:
-    """The kept columns and the likeliest others; and whether some that must join found no room."""
+    """The kept columns and the likeliest others; and whether a lone alpha needs some that found no room."""
     likely = entry > _LIKELY * alphas[-1]
     likely[kept] = False
     joining, crowded, room = np.flatnonzero(likely), False, max(room, len(kept) // 2)
@@ -95,6 +134,7 @@ def _choose(entry: Floats, alphas: Floats, kept: Index, room: int) -> tuple[Inde
     return np.sort(np.append(kept, joining)), crowded
 
 
+@single_threaded_blas()  # Its threads would change the rounding.
 def _solve(
     columns: StandardColumns,
     working: Index,
@@ -105,22 +145,23 @@ def _solve(
     exact: bool,
     rough: bool,
 ) -> tuple[Minimum, Floats]:
-    """The answers on the working set alone, and a column of residuals for each."""
+    """The answers on the working set alone, and a column of weighted residuals for each."""
     matrix, means = columns.take(working)
-    if issparse(matrix) or len(working) > MOST_FACTORED:
-        found = _by_sweeps(columns, csc_array(matrix), penalty, start, max_iter, rough)
-    else:
-        found = _by_products(columns, matrix, penalty if exact else penalty.breaking_ties(), start, max_iter)
-    return found, matrix @ found.point.T - found.point.dot(means) - columns.target[:, None]
-
-
-def _by_products(
-    columns: StandardColumns, matrix: Floats, penalty: Penalty, start: Floats, max_iter: int | None
-) -> Minimum:
+    height, width = matrix.shape
+    by_rows = width > _COLUMNS_PER_ROW * height + _DENSE_ROOM and penalty.diagonal.min() > _LEAST_DIAGONAL
+    if issparse(matrix) or (height if by_rows else width) > MOST_FACTORED:
+        found = _by_sweeps(columns, as_csc(matrix), penalty, start, max_iter, rough)
+        residuals = matrix @ found.point.T - found.point.dot(means) - columns.target[:, None]
+        return found, residuals * columns.shares[:, None]
     roots = np.sqrt(columns.shares)
-    weighted = matrix * roots[:, None]
-    hessian, linear = weighted.T.dot(weighted), (roots * columns.target).dot(weighted)
-    return minimise_along(hessian, linear, penalty.diagonal, penalty.thresholds, start, max_iter)
+    matrix *= roots[:, None]
+    y = roots * columns.target
+    if by_rows:
+        found = minimise_by_rows(matrix, y, penalty, start, max_iter)
+    else:
+        hessian, penalty = matrix.T.dot(matrix), penalty if exact else penalty.breaking_ties()
+        found = minimise_along(hessian, y.dot(matrix), penalty.diagonal, penalty.thresholds, start, max_iter)
+    return found, (matrix.dot(found.point.T) - y[:, None]) * roots[:, None]
 
 
 def _by_sweeps(
