@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.data import dense, relative_error, standardised
 from benchmarks.harness import Contender, Job
 from benchmarks.least_squares import COEFFICIENTS, verified
-from plumbfit.estimators.classifier import LinearClassifier
+from plumbfit import LinearClassifier
 
 
 def two_classes(rows, columns):

@@ -8,8 +8,7 @@ from scipy import sparse
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from solvers.logistic.answers import labelled
 
-from plumbfit import InputError
-from plumbfit.estimators.classifier import LinearClassifier
+from plumbfit import InputError, LinearClassifier
 
 
 @parametrize_with_checks(

@@ -101,7 +101,8 @@ class LinearClassifier(ClassifierMixin, LinearModel):
         labels = _as_labels(y)
         rows = self._rows(X, np.empty(len(labels)), sample_weight)
         classes = _classes_of(labels, rows)
-        rows.y[:] = classes.searchsorted(labels).clip(max=len(classes) - 1)
+        # Rows of weight 0 may hold other labels, and get some class's number.
+        rows.y[:] = labels == classes[-1] if len(classes) == 2 else classes[:-1].searchsorted(labels)
         self._train(rows, self._settings(classes=len(classes)), groups)
         self.classes_ = classes
         self.coef_: Floats = np.atleast_2d(self.coef_)

@@ -7,8 +7,7 @@ import numpy as np
 from oracles import scaled, solve_exactly
 from scipy.special import expit, softmax
 
-from plumbfit import NotVerifiedWarning
-from plumbfit.estimators.classifier import LinearClassifier
+from plumbfit import LinearClassifier, NotVerifiedWarning
 
 L1_SHARES = {None: 0.0, "ridge": 0.0, "elasticnet": 0.5, "lasso": 1.0}
 

@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.special import expit, softmax
 from solvers.logistic.answers import labelled, precise_error, quietly
 
-from plumbfit.estimators.classifier import LinearClassifier
+from plumbfit import LinearClassifier
 
 
 def by_hand(x, y, scaler, alpha, rate, updates):

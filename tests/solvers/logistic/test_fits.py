@@ -10,11 +10,10 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold
-from solvers.logistic.answers import labelled, precise_error, unrest
+from solvers.logistic.answers import labelled, precise_error, quietly, unrest
 from threadpoolctl import threadpool_limits
 
-from plumbfit import InputError, NotVerifiedWarning
-from plumbfit.estimators.classifier import LinearClassifier
+from plumbfit import InputError, LinearClassifier, NotVerifiedWarning
 from plumbfit.rows import Rows
 from plumbfit.solvers import logistic
 from plumbfit.solvers.classes import probabilities
@@ -209,3 +208,23 @@ assert train(folds.sample, Settings("ridge", classes=3), folds).solution.check.v
 assert not {"numba", "scipy"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_path_that_runs_out_of_updates_says_so():
+    x, y = labelled(np.random.default_rng(13), 100, 5, strength=3)
+    model = quietly(x, y, alphas=[1e-4], max_iter=2)
+    assert any("While tuning" in found.message for found in model.findings_)
+
+
+@pytest.mark.parametrize("width", [4, 300])
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+def test_held_out_rows_cannot_reach_a_folds_model(penalty, width):
+    x, y = labelled(np.random.default_rng(14), 60, width, 3, strength=3)
+    changed, settings, models = x.copy(), Settings(penalty, 0.02, classes=3), []
+    changed[40:] *= 1e6
+    for table in (x, changed):
+        rows = Rows.of(table, y.astype(float), None, range(width))
+        solver = logistic.choose(settings, rows)
+        models.append(solver.estimate(solver.pose(Sample(rows.select(range(40))), settings), 0.02))
+    assert np.array_equal(models[0].slopes, models[1].slopes)
+    assert np.array_equal(models[0].level, models[1].level)

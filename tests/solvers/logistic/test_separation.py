@@ -5,8 +5,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 from solvers.logistic.answers import labelled, quietly
 
-from plumbfit import NotVerifiedWarning
-from plumbfit.estimators.classifier import LinearClassifier
+from plumbfit import LinearClassifier, NotVerifiedWarning
 
 
 def separation(x, y, **options):
@@ -80,6 +79,18 @@ def test_a_far_row_is_no_separation(far):
     rng = np.random.default_rng(5)
     x = np.append(rng.normal(size=200), far)[:, None]
     assert "separation" not in codes(quietly(x, x[:, 0] + rng.logistic(size=201) > 0, penalty=None).findings_)
+
+
+def test_rows_that_run_far_ahead_of_the_steps():
+    rng = np.random.default_rng(1280)
+    n, p, classes = rng.integers(5, 80), rng.integers(1, 8), rng.choice([2, 2, 3, 4])
+    x = rng.integers(3, size=(n, p)).astype(float)
+    y = (x @ rng.normal(size=(p, classes)) * rng.choice([1, 3]) + rng.gumbel(size=(n, classes))).argmax(
+        axis=1
+    )
+    y[:classes] = np.arange(classes)
+    assert is_separated(x, y)
+    separation(x, y)
 
 
 def is_separated(x, y):

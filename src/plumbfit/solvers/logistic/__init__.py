@@ -1,16 +1,17 @@
 """Logistic regression, for two classes or more, with any penalty, on rows of any shape."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 
 from plumbfit.findings import InputError
-from plumbfit.rows import Floats, Rows
+from plumbfit.findings.wide import unfinished_tuning
+from plumbfit.rows import Floats, Rows, single_threaded_blas
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.grids import lasso_grid, ridge_grid
-from plumbfit.solvers.logistic import answer, inference
+from plumbfit.solvers.logistic import answer, descent, inference
 from plumbfit.solvers.logistic.design import MOST_HELD
 from plumbfit.solvers.logistic.fitting import Fitter
 from plumbfit.solvers.logistic.task import Task
@@ -28,20 +29,25 @@ _RIDGE_GRID_SIZE = 21
 # The held-out loss moves in proportion to the coefficients' error, and this is far under its sampling noise.
 _FOLD_TOLERANCE, _PATH_TOLERANCE = 1e-9, 1e-6
 _CELLS_IN_BATCH = 2**22
+# Many classes' Hessian costs the square of their number, and a product with it just their number.
+_MOST_COUPLED = 1000
 
 
 def choose(settings: Settings, rows: Rows) -> Solver:
     refuse_classes(settings.classes, rows)
     if settings.solver == "exact":
         refuse_too_large(rows.width * settings.equations)
-        wide = False
-    else:
-        penalised = settings.tuned or settings.fixed_alpha > 0
-        wide = is_wide(rows, settings.equations) or (
-            rows.is_sparse and penalised and len(rows) * rows.width > MOST_HELD
-        )
-    ways = _Ways(wide)
+    ways = _Ways(settings.solver != "exact" and _goes_without_hessian(settings, rows))
     return Solver(Moments, ways.solve, ways.estimate, ways.path, ways.grid, ways.uncertainty)
+
+
+def _goes_without_hessian(settings: Settings, rows: Rows) -> bool:
+    """Without a penalty only the Hessian can prove anything, so it is then formed wherever it fits."""
+    many = settings.equations > 1 and rows.width * settings.equations > _MOST_COUPLED
+    thin = rows.is_sparse and len(rows) * rows.width > MOST_HELD
+    return is_wide(rows, settings.equations) or (
+        (many or thin) and (settings.tuned or settings.fixed_alpha > 0)
+    )
 
 
 def refuse_classes(count: int, rows: Rows) -> None:
@@ -59,43 +65,57 @@ def refuse_classes(count: int, rows: Rows) -> None:
 
 @dataclass(frozen=True)
 class _Ways:
-    """The shape of the whole table picks the method, so that every fold uses the same one."""
+    """The shape of the whole table picks the method, so that every fold uses the same one.
+
+    BLAS keeps to one thread throughout, since its sums may depend on how many it has.
+    """
 
     wide: bool
+    unfinished: list[float] = field(default_factory=list)
+    """The alphas at which some path ran out of updates."""
 
     def solve(self, problem: Problem, alpha: float) -> Solution:
-        if problem.settings.descends:
-            from plumbfit.solvers.logistic import descent
-
-            return descent.solve(self._fitter(problem), alpha)
-        return answer.solve(self._fitter(problem), alpha)
+        fitter = self._fitter(problem)
+        with single_threaded_blas():
+            solution = (descent.solve if problem.settings.descends else answer.solve)(fitter, alpha)
+        if not self.unfinished:
+            return solution
+        finding = unfinished_tuning(max(self.unfinished), fitter.max_iter, matters=True)
+        return replace(solution, findings=(*solution.findings, finding))
 
     def estimate(self, problem: Problem, alpha: float) -> Predictor | None:
         fitter = self._fitter(problem)
-        if problem.settings.descends:
-            from plumbfit.solvers.logistic import descent
-
-            return descent.estimate(fitter, alpha)
-        return fitter.task.predictor(fitter.fit(alpha, _FOLD_TOLERANCE).theta)
+        with single_threaded_blas():
+            if problem.settings.descends:
+                return descent.estimate(fitter, alpha)
+            return fitter.task.predictor(fitter.fit(alpha, _FOLD_TOLERANCE).theta)
 
     def path(self, problem: Problem, alphas: Floats) -> Iterator[Predictor]:
         fitter = self._fitter(problem)
-        outcomes = fitter.path(alphas, _PATH_TOLERANCE)
-        size = max(
-            _CELLS_IN_BATCH // (max(problem.width, len(problem.sample)) * problem.settings.equations), 1
-        )
-        while batch := [outcome.theta for outcome in islice(outcomes, size)]:
-            yield fitter.task.predictors(np.array(batch))
+        fits = zip(alphas.tolist(), fitter.path(alphas, _PATH_TOLERANCE), strict=True)
+        cells = max(problem.width, len(problem.sample)) * problem.settings.equations
+        while True:
+            with single_threaded_blas():
+                batch = list(islice(fits, max(_CELLS_IN_BATCH // cells, 1)))
+                if not batch:
+                    return
+                predictors = fitter.task.predictors(np.array([outcome.theta for _, outcome in batch]))
+            self.unfinished.extend(alpha for alpha, outcome in batch if outcome.ending == "exhausted")
+            yield predictors
 
     def grid(self, problem: Problem) -> Floats:
         if not problem.settings.l1_share:
             return ridge_grid(problem, _RIDGE_GRID_SIZE)
         task = Task(problem, self.wide)
-        gradient = np.zeros(task.shape) if task.is_trivial else task.design.evaluate(task.start[None])[1][0]
+        with single_threaded_blas():
+            gradient = (
+                np.zeros(task.shape) if task.is_trivial else task.design.evaluate(task.start[None])[1][0]
+            )
         return lasso_grid(problem, gradient[:, : task.columns])
 
     def uncertainty(self, problem: Problem, solution: Solution, robust: bool) -> Uncertainty | None:
-        return inference.uncertainty(self._fitter(problem), solution, robust)
+        with single_threaded_blas():
+            return inference.uncertainty(self._fitter(problem), solution, robust)
 
     def _fitter(self, problem: Problem) -> Fitter:
         """For gradient descent, `max_iter` counts its own updates, and the other methods only assist it."""

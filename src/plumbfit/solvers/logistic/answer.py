@@ -1,6 +1,7 @@
 """The final answer: solved, checked, and if the check is not content, refined and checked with more care."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from plumbfit.solvers.logistic.check_ridge import check_ridge
 from plumbfit.solvers.logistic.evidence import measure
 from plumbfit.solvers.logistic.fitting import Fitter
 from plumbfit.solvers.logistic.search import Outcome
-from plumbfit.solvers.logistic.separation import culprits
+from plumbfit.solvers.logistic.separation import Watch, culprits
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.redundancy import redundancy_findings
 from plumbfit.solvers.solution import Check, Solution
@@ -85,8 +86,10 @@ def judge(fitter: Fitter, alpha: float, predictor: Predictor, *, careful: bool) 
             other, ties = check_support(task, evidence, penalty)
             check = min(check, other, key=lambda each: each.error_bound)
     else:
-        rows = task.design if careful else (fitter.sample.thinned or fitter.sample).own_terms
-        check = check_smooth(task, evidence, penalty, rows, fitter.basis(alpha))
+        thinned = None if careful else fitter.sample.thinned
+        against = partial(check_smooth, task, evidence, penalty, basis=fitter.basis(alpha))
+        check = UNPROVEN if thinned is None else against(thinned.own_terms)
+        check = check if check.verified else against(task.design)
     return Verdict(predictor, evidence.cost, check, ties)
 
 
@@ -109,11 +112,13 @@ def _redundancy(fitter: Fitter, alpha: float, verdict: Verdict) -> tuple[Finding
 def _failure(fitter: Fitter, alpha: float, outcome: Outcome, bound: float) -> Finding:
     task, found = fitter.task, fitter.separation
     well_scaled = task.settings.scaler == "zscore"
+    if not (found or alpha or task.wide):
+        found = Watch(task.design, task.extent).last_look(outcome.theta)
     if found:
         names = _names(task, culprits(task, found))
         return logistic.separation(names, found.rows, complete=found.complete)
     if outcome.ending == "exhausted":
-        return wide.out_of_iterations(outcome.iterations, bound, well_scaled=True)
+        return wide.out_of_iterations(outcome.iterations, bound, well_scaled=well_scaled)
     used = int(outcome.theta.any(axis=0).sum()) * len(outcome.theta)
     if task.wide and used > MOST_CHECKED:
         if alpha and task.settings.l1_share == 1:

@@ -17,7 +17,7 @@ from functools import cached_property
 import numpy as np
 
 from plumbfit.rows import Flags, Floats
-from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
 from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.evidence import Evidence, worst_score_error
 from plumbfit.solvers.logistic.penalty import Penalty
@@ -71,9 +71,24 @@ class Region:
         size = self._whitened_gradient() / math.sqrt(1 - self.slack)
         # An error in the scores reaches the gradient through each row's own Hessian, which is under 1/2.
         size += math.sqrt(len(evidence.theta)) * evidence.score_error
-        reach = math.sqrt(2) * norm(task.extent[self.free.any(axis=0)]) * _root_of_norm(self._covariance)
-        drift = reach * size + 4 * worst_score_error(task, evidence.theta)
+        drift = self._reach() * size + 4 * worst_score_error(task, evidence.theta)
         return size / (1 - drift) ** 2 if drift <= _MOST_DRIFT else math.inf
+
+    @cached_property
+    def _in_scores(self) -> float:
+        """With a basis: a bound on the root mean square change in the scores, for a move of Hessian norm 1.
+
+        A basis makes that the plain norm of the move, well within a factor of 2.
+        """
+        inner = self.whitener.inner
+        return 2 * _root_of_norm(inner.dot(inner.T) / (1 - self.slack))
+
+    def _reach(self) -> float:
+        """A bound on the change in any row's log odds, for a move of Hessian norm 1."""
+        reach = norm(self.task.extent[self.free.any(axis=0)]) * _root_of_norm(self._covariance)
+        if self.whitener.basis is not None:
+            reach = min(reach, self._in_scores / math.sqrt(max(self.task.shares.min(), SMALLEST)))
+        return math.sqrt(2) * reach
 
     def _whitened_gradient(self) -> float:
         """A bound on `norm(W' g)` for the true `g`."""
@@ -106,11 +121,10 @@ class Region:
         return Check(coefficient_bound(self.task, self.evidence.theta, doubt))
 
     def in_fitted_values(self, more: float = 0.0) -> Check:
-        """For a whitener whose basis makes the scores' mean square the squared norm, within a factor of 4."""
+        """For a whitener with a basis, when the scores may be off by `more` outside it."""
         if math.isinf(self.radius):
             return Check(math.inf, "fitted values")
-        inner = self.whitener.inner
-        doubt = 2 * self.radius * _root_of_norm(inner.dot(inner.T) / (1 - self.slack)) + more
+        doubt = self.radius * self._in_scores + more
         size = fitted_size(self.task.design, self.evidence.theta)
         return Check(_relative(doubt, size) + self.task.problem.rounding, "fitted values")
 

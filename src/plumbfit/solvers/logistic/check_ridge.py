@@ -40,10 +40,11 @@ def check_ridge(task: Task, evidence: Evidence, penalty: Penalty) -> Check:
         # By Cauchy-Schwarz, the rest of the move changes a standard column's gradient by no more than this.
         level, left_over = norm(step) + unmoved, unmoved * math.sqrt(values[-1])
 
-    gradient, error = (each[:, : task.columns] for each in subgradient(task, evidence, penalty))
-    radius = (
-        norm((np.abs(gradient) + error + left_over) / ridge) + math.sqrt(len(theta)) * evidence.score_error
-    )
+    gradient, error = subgradient(task, evidence, penalty)
+    # A coefficient that its threshold holds at 0 with room to spare has a subgradient of exactly 0.
+    spare = np.where(theta == 0, np.maximum(penalty.thresholds - np.abs(evidence.gradient), 0.0), 0.0)
+    steepest = np.maximum(np.abs(gradient) + error + left_over - spare, 0.0)[:, : task.columns]
+    radius = norm(steepest / ridge) + math.sqrt(len(theta)) * evidence.score_error
 
     def doubt(stretch: Floats) -> float:
         in_slopes = radius * float((stretch[: task.columns] / ridge).max(initial=0.0))

@@ -144,8 +144,14 @@ class Design:
     def restricted(self, columns: Index) -> Design:
         """Some of the columns, copied out of the pieces."""
         kept = np.arange(self.stored)[self.kept][columns]
-        pieces = [[replace(piece, x=piece.x[:, kept]) for piece in part()] for part in self.parts]
-        parts = [own.copy for own in pieces]
+
+        def joined(part: Part) -> Part:
+            x, marks, shares = zip(
+                *((each.x[:, kept].T, each.marks, each.shares) for each in part()), strict=True
+            )
+            return [Piece(np.hstack(x).T, np.hstack(marks), np.hstack(shares))].copy
+
+        parts = list(spread_over_cores(joined, self.parts))
         narrowed = Design.of_standard(parts, self.mean[columns], self.intercept, self.equations)
         return replace(narrowed, factor=self.factor[columns])
 

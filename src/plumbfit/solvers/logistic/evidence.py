@@ -32,7 +32,7 @@ class Evidence:
     score_error: float
     """As a root mean square over the rows."""
     scores: Floats | None = None
-    """Of wide rows, which are few enough to keep."""
+    """Kept for a wide table, whose check moves the intercept."""
 
 
 def worst_score_error(task: Task, theta: Floats) -> float:
@@ -59,7 +59,7 @@ def measure(task: Task, predictor: Predictor, *, careful: bool) -> Evidence:
     """A `careful` pass is several times slower, and its sums lose nothing."""
     if task.wide:
         return _of_wide_rows(task, task.point(predictor))
-    problem, theta, rows = task.problem, task.point(predictor), task.rows
+    problem, rows = task.problem, task.rows
     slopes, levels = task.equations_of(predictor)
     origin, reach = problem.origin[:-1], problem.reach[:-1]
     framed = careful or is_extreme(reach)
@@ -77,20 +77,24 @@ def measure(task: Task, predictor: Predictor, *, careful: bool) -> Evidence:
         blocks = (part.read(slice(start, start + size)) for start in range(0, len(part), size))
         return merge_pairwise(_Sums.merge, map(of_block, blocks))
 
-    sums = rows.reduce(of_part, _Sums.merge)
+    summing = 0 if careful else min(size, len(rows)) + _ROUNDINGS_IN_MERGES
+    unit = problem.spread * (1.0 if framed else reach[problem.active])
+    return _of_sums(task, task.point(predictor), rows.reduce(of_part, _Sums.merge), unit, summing)
+
+
+def _of_sums(task: Task, theta: Floats, sums: "_Sums", unit: Floats, summing: int) -> Evidence:
+    """The sums are of columns whose spread is `unit`, and each has gathered `summing` roundings."""
+    problem = task.problem
     totals = sums.high + sums.low
-    raw = totals[:, problem.active] / (1.0 if framed else reach[problem.active]) / problem.spread
+    raw = totals[:, problem.active] / unit
     centring = totals[:, -1:] * problem.mean
     gradient = np.column_stack([raw - centring, totals[:, -1]])
     # By Cauchy-Schwarz, the sizes of a sum's terms add up to at most the residuals' norm times the column's.
-    summing = 0 if careful else min(size, len(rows)) + _ROUNDINGS_IN_MERGES
     roundings = _ROUNDINGS_IN_RESIDUAL + len(theta) + summing * np.append(1 + 2 * np.abs(problem.mean), 1.0)
     error = np.sqrt(sums.squares)[:, None] * roundings * ROUNDOFF + sums.lost * task.extent.max(initial=1.0)
     error[:, :-1] += 4 * ROUNDOFF * (np.abs(raw) + np.abs(centring))
-    entries = task.shape[1]
-    return Evidence(
-        theta, sums.cost, gradient[:, :entries], error[:, :entries], worst_score_error(task, theta)
-    )
+    entries, score_error = task.shape[1], worst_score_error(task, theta)
+    return Evidence(theta, sums.cost, gradient[:, :entries], error[:, :entries], score_error)
 
 
 class _Sums(NamedTuple):
@@ -125,11 +129,9 @@ def _of_wide_rows(task: Task, theta: Floats) -> Evidence:
     scores = np.array([columns.times(beta, careful=True) for beta in betas])
     scores += theta[:, -1:] if task.settings.intercept else 0.0
     rounding = max(columns.times_error(beta, careful=True) for beta in betas)
-    rounding += (
-        8
-        * ROUNDOFF
-        * float(np.abs(theta).dot(np.append(1 + np.abs(task.problem.mean), 1.0)[: theta.shape[1]]).max())
-    )
+    # Restating the predictor as a point rounds each coefficient, and the intercept by a sum over the means.
+    sizes = np.abs(betas).dot(1 + np.abs(task.problem.mean)) + np.abs(theta[:, task.columns :]).sum(axis=1)
+    rounding += 8 * ROUNDOFF * float(sizes.max())
     return of_scores(task, theta, scores, rounding)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,28 +40,18 @@ class Fitter:
         task = self.task
         if task.is_trivial or task.wide or task.penalty(alpha).has_corners:
             return self.resume(task.start, alpha, tolerance, self.max_iter)
-        alphas, basis = np.array([alpha]), self.basis(alpha)
-        return self._watched(
-            alpha,
-            Aim(tolerance, self.max_iter),
-            lambda aim: newton.fit_all(self.sample, alphas, basis, aim)[0],
-        )
+        fit_all = partial(newton.fit_all, self.sample, np.array([alpha]), self.basis(alpha))
+        return self._watched(alpha, Aim(tolerance, self.max_iter), lambda aim: fit_all(aim)[0])
 
     def path(self, alphas: Floats, tolerance: float) -> Iterator[Outcome]:
         """For falling alphas."""
         task, positive = self.task, alphas[alphas > 0]
         if task.is_trivial or task.wide or task.settings.l1_share:
-            yield from follow(
-                positive,
-                task.start,
-                lambda at, start: self.resume(start, positive[at], tolerance, self.max_iter),
-            )
+            resume = partial(self.resume, tolerance=tolerance, max_iter=self.max_iter)
+            yield from follow(positive, task.start, lambda at, start: resume(start, positive[at]))
         else:
-            aim = Aim(tolerance, self.max_iter)
-            for alpha, outcome in zip(
-                positive, newton.fit_all(self.sample, positive, None, aim), strict=True
-            ):
-                yield _centred(outcome, task.penalty(alpha))
+            outcomes = newton.fit_all(self.sample, positive, None, Aim(tolerance, self.max_iter))
+            yield from map(_centred, outcomes, map(task.penalty, positive))
         yield from (self.fit(0.0, tolerance) for _ in alphas[len(positive) :])
 
     def resume(self, theta: Floats, alpha: float, tolerance: float, max_iter: int) -> Outcome:

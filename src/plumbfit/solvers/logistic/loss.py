@@ -45,6 +45,9 @@ def chances(scores: Floats) -> Floats:
 
 def pair_curvatures(scores: Floats) -> Pairs:
     """A row's Hessian is the sum over pairs of classes of `p[k] p[l] (e[k] - e[l]) (e[k] - e[l])'`."""
+    if len(scores) == 1:
+        odds = _exp(scores[0])
+        return [(0, 1, odds / (1.0 + odds) ** 2)]
     p = chances(scores)
     return ((first, second, p[first] * p[second]) for second in range(len(p)) for first in range(second))
 
@@ -66,6 +69,15 @@ def margins(scores: Floats, marks: Flags) -> Floats:
     """By how much each row's own class outscores each class."""
     scores = _for_each_class(scores)
     return np.asarray((scores * own_classes(marks)).sum(axis=0) - scores)
+
+
+def extreme_margins(scores: Floats, marks: Flags) -> tuple[Floats, Floats]:
+    """Each row's least and greatest margin over another class."""
+    if len(marks) == 1:
+        signed = scores[0] * (2.0 * marks[0] - 1.0)
+        return signed, signed
+    gaps = margins(scores, marks)
+    return np.where(marks, np.inf, gaps).min(axis=0), gaps.max(axis=0)
 
 
 def _for_each_class(scores: Floats) -> Floats:

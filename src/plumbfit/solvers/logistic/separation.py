@@ -14,7 +14,7 @@ from plumbfit.rows import Flags, Floats, Index
 from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.solvers.logistic import newton
 from plumbfit.solvers.logistic.design import Design
-from plumbfit.solvers.logistic.loss import Pairs, margins, own_classes
+from plumbfit.solvers.logistic.loss import Pairs, extreme_margins, margins, own_classes
 from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.pieces import Piece
 from plumbfit.solvers.logistic.search import Aim
@@ -27,10 +27,12 @@ _CLEAR_GAIN, _LITTLE_LOSS = 8.0, 0.03
 _ROUNDINGS = 32
 # A row that gains this many times the rounding is counted as separated.
 _PLAINLY = 2.0**10
+# At a margin of 37, a row's pull is lost in the rounding of another's.
+_SETTLED_MARGINS = (10.0, 30.0)
 _PROJECTIONS = 3
 # A smaller entry of the direction is what the projection's rounding leaves.
 _LEAST_SHARE = 1e-7
-_MOST_SINGLED_OUT = 8
+_TRIED_ALONE = (1, 2, 4, 8)
 _SIDE_SEARCH = 100
 
 
@@ -53,23 +55,26 @@ class _Gains(NamedTuple):
 
 
 class Watch:
-    """Looks at each step of a search, and keeps the proof once there is one."""
+    """Looks at each step of a search, and keeps the latest proof."""
 
     def __init__(self, design: Design, extent: Floats, *, wide: bool = False) -> None:
         self._design, self._extent, self._wide = design, extent, wide
         self._sizes = [np.inf, np.inf]
-        self._last: Separation | None = None
         self.found: Separation | None = None
 
     def __call__(self, theta: Floats, step: Floats) -> bool:
         self._sizes.append(norm(step))
-        if self._sizes[-1] >= _PERSISTENT * max(self._sizes[-3:-1]):
-            before, now = self._last, self._tried(theta) or (None if self._wide else self._from_step(step))
-            # Rows that seem to overlap may only be the last to part, so a partial proof has to repeat itself.
-            if now and (now.complete or (before and before.rows == now.rows)):
-                self.found = now
-            self._last = now or before
-        return self.found is not None
+        if self._sizes[-1] < _PERSISTENT * max(self._sizes[-3:-1]):
+            return False
+        before, now = self.found, self._tried(theta) or (None if self._wide else self._from_step(step))
+        self.found = now or before
+        # Rows that seem to overlap may only be the last to part, so a partial proof has to repeat itself.
+        return now is not None and (now.complete or (before is not None and before.rows == now.rows))
+
+    def last_look(self, theta: Floats) -> Separation | None:
+        """Rows fitted too well to steer the steps any more are missed by those, but show in the point."""
+        directions = (_without_overlap(self._design, theta, margin) for margin in _SETTLED_MARGINS)
+        return next(filter(None, map(self._tried, directions)), None)
 
     def _from_step(self, step: Floats) -> Separation | None:
         gains = self._gains(step)
@@ -88,10 +93,8 @@ class Watch:
         scores, clear = self._design.scorer(direction), self._rounding(direction) * _PLAINLY
 
         def work(piece: Piece) -> _Gains:
-            gains = margins(scores(piece), piece.marks)
-            most = gains.max(axis=0)
-            least = np.where(own_classes(piece.marks), np.inf, gains).min()
-            return _Gains(float(least), float(most.max()), int(np.count_nonzero(most > clear)))
+            least, most = extreme_margins(scores(piece), piece.marks)
+            return _Gains(float(least.min()), float(most.max()), int(np.count_nonzero(most > clear)))
 
         return self._design.each(work, _Gains.merge)
 
@@ -136,8 +139,11 @@ def culprits(task: Task, found: Separation) -> Index:
     """The columns along the direction, foremost first; or a few that separate as many rows alone."""
     sizes = np.abs(found.direction[:, : task.columns]).max(axis=0)
     columns = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > _LEAST_SHARE * sizes.max())]
-    few = columns[:_MOST_SINGLED_OUT]
-    if len(few) < len(columns) and not _suffice(task, few, found):
+    for count in _TRIED_ALONE:
+        few = columns[:count]
+        if len(few) == len(columns) or _suffice(task, few, found):
+            break
+    else:
         return columns
     for column in few[::-1]:
         if len(few) > 1 and _suffice(task, few[few != column], found):

@@ -39,7 +39,7 @@ class Subsample:
     @property
     def own_terms(self) -> Design:
         """These rows at the shares that they have in the whole, so their Hessian is a lower bound on its."""
-        return self.design if self.positions is None else self._streamed(self.task.shares[self.positions])
+        return self._streamed(self.task.shares[self.positions])
 
     @property
     def prior(self) -> Floats:
