@@ -52,7 +52,8 @@ def solve(problem: Problem, alpha: float) -> Solution:
     if not check.verified:
         check = min(check, evidence.check_fitted_values(), key=lambda each: each.error_bound)
         worth = _worth_factoring(evidence, needed=not check.verified)
-        if found.converged and worth and (solution := _as_tall(evidence, alpha, found)):
+        solution = _as_tall(evidence, alpha, found) if found.converged and worth else None
+        if solution and (solution.check.verified or solution.check.error_bound < check.error_bound):
             return solution
     findings, iterations = _twins(evidence) if found.converged else (), max(found.iterations, 1)
     if not check.verified:

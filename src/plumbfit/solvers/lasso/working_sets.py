@@ -27,9 +27,11 @@ _DENSE_ROOM, _SPARSE_ROOM = 256, 2**14
 # A column whose gradient is under this share of its threshold seldom gets there within one batch.
 _LIKELY = 0.7
 # A column that ties with those in use must join them, to take its share.
-_TIED = 1 - 2.0**-30
+_TIED = 1 - 2.0**-20
 # While columns are still waiting for room, the gradients need only be right to this share of a threshold.
 _ROUGH = 0.05
+# This share leaves a held-out loss right to about eight digits.
+_FINE = 2.0**-27
 # Each stage divides alpha by this. Far enough down, the columns in use no longer change.
 _STAGE, _MOST_STAGES = 2.0, 16
 # Working on the residuals pays for many more columns than rows, but it divides rounding by the diagonal.
@@ -50,7 +52,7 @@ class Batch:
 
 
 def follow(columns: StandardColumns, alphas: Floats, max_iter: int | None, *, exact: bool) -> Iterator[Batch]:
-    """Unless `exact`, a slight ridge breaks ties. `max_iter` is for a single alpha."""
+    """Unless `exact`, it aims only at good predictions. `max_iter` is for a single alpha."""
     size = min(max(_CELLS_IN_BATCH // max(columns.shape), 1), _MOST_IN_BATCH)
     search = _Search(columns, max_iter, exact)
     while len(alphas):
@@ -150,7 +152,8 @@ def _solve(
     height, width = matrix.shape
     by_rows = width > _COLUMNS_PER_ROW * height + _DENSE_ROOM and penalty.diagonal.min() > _LEAST_DIAGONAL
     if issparse(matrix) or (height if by_rows else width) > MOST_FACTORED:
-        found = _by_sweeps(columns, as_csc(matrix), penalty, start, max_iter, rough)
+        tolerance = _ROUGH if rough else 0.0 if exact else _FINE
+        found = _by_sweeps(columns, as_csc(matrix), penalty, start, max_iter, tolerance)
         residuals = matrix @ found.point.T - found.point.dot(means) - columns.target[:, None]
         return found, residuals * columns.shares[:, None]
     roots = np.sqrt(columns.shares)
@@ -165,7 +168,12 @@ def _solve(
 
 
 def _by_sweeps(
-    columns: StandardColumns, matrix: Any, penalty: Penalty, start: Floats, max_iter: int | None, rough: bool
+    columns: StandardColumns,
+    matrix: Any,
+    penalty: Penalty,
+    start: Floats,
+    max_iter: int | None,
+    tolerance: float,
 ) -> Minimum:
     shares, intercept = columns.shares, columns.problem.settings.intercept
     points, iterations, converged, labels = np.empty(penalty.thresholds.shape), 0, True, None
@@ -173,14 +181,23 @@ def _by_sweeps(
         quadratic = SparseQuadratic(
             matrix, shares, shares * (matrix @ start - columns.target), start, intercept
         )
-        found = quadratic.minimise(diagonal, thresholds, max_iter, _ROUGH * rough * thresholds)
+        found = quadratic.minimise(diagonal, thresholds, max_iter, tolerance * thresholds)
         start, iterations, converged = (
             found.point,
             iterations + found.iterations,
             converged and found.converged,
         )
-        if found.converged and not rough:
+        if found.converged and tolerance < _ROUGH:
             labels = twins(matrix, quadratic.means, thresholds) if labels is None else labels
             start = shared_evenly(start, quadratic.gradient(start), labels)
         points[k] = start
+        if 0 < k < len(points) - 1:
+            start = _extrapolated(points[k - 1], points[k], penalty.thresholds[k - 1 : k + 2].sum(axis=1))
     return Minimum(points, iterations, converged)
+
+
+def _extrapolated(before: Floats, latest: Floats, strengths: Floats) -> Floats:
+    """The next point of a lasso path, which is straight for as long as no sign changes."""
+    last, coming = -np.diff(strengths)
+    guess = latest + (latest - before) * (min(coming / last, 1.0) if last else 0.0)
+    return np.where(guess * latest > 0, guess, 0.0)
