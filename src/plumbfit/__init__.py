@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING, Any
 from plumbfit.findings import DataWarning, Finding, InputError, NotVerifiedWarning
 
 if TYPE_CHECKING:
+    from plumbfit.api import diagnose, fit
+    from plumbfit.diagnosis.diagnosis import Diagnosis
     from plumbfit.estimators.classifier import LinearClassifier
     from plumbfit.estimators.regressor import LinearRegressor
     from plumbfit.estimators.scalers import MinMaxScaler, RobustScaler, StandardScaler
     from plumbfit.model.file import load
     from plumbfit.model.fitted import Model
-    from plumbfit.model.fitting import fit
+    from plumbfit.report.figures import figures
 
 __all__ = [
     "DataWarning",
+    "Diagnosis",
     "Finding",
     "InputError",
     "LinearClassifier",
@@ -24,19 +27,24 @@ __all__ = [
     "NotVerifiedWarning",
     "RobustScaler",
     "StandardScaler",
+    "diagnose",
+    "figures",
     "fit",
     "load",
 ]
 
 # Loaded on first use: scikit-learn takes longer to import than the command takes to fit a small table.
 _HOMES = {
+    "Diagnosis": "diagnosis.diagnosis",
     "LinearClassifier": "estimators.classifier",
     "LinearRegressor": "estimators.regressor",
     "MinMaxScaler": "estimators.scalers",
     "Model": "model.fitted",
     "RobustScaler": "estimators.scalers",
     "StandardScaler": "estimators.scalers",
-    "fit": "model.fitting",
+    "diagnose": "api",
+    "figures": "report.figures",
+    "fit": "api",
     "load": "model.file",
 }
 

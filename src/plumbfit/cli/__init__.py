@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from plumbfit.cli.diagnose import diagnose
+from plumbfit.cli.explain import explain
 from plumbfit.cli.fit import fit
 from plumbfit.cli.predict import predict
 from plumbfit.cli.scale import scale
@@ -41,4 +43,6 @@ def main() -> None:
 
 main.add_command(fit)
 main.add_command(predict)
+main.add_command(diagnose)
 main.add_command(scale)
+main.add_command(explain)

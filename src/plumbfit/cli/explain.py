@@ -1,0 +1,23 @@
+"""`plumbfit explain`."""
+
+import textwrap
+
+import click
+
+from plumbfit.findings import Kind
+
+_WIDTH = 100
+
+
+@click.command()
+@click.argument("code", required=False)
+def explain(code: str | None) -> None:
+    """Say what the finding CODE means. Without a code, explain them all."""
+    from plumbfit.findings.catalogue import kind_of, kinds
+
+    click.echo("\n\n".join(map(_entry, kinds() if code is None else [kind_of(code)])))
+
+
+def _entry(kind: Kind) -> str:
+    meaning = textwrap.indent(textwrap.fill(kind.meaning, _WIDTH, break_on_hyphens=False), "  ")
+    return f"{click.style(kind.code, bold=True)} ({kind.severity})\n{meaning}"

@@ -1,0 +1,114 @@
+"""What would change if the scaler were learned before the split, from held-out rows too."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plumbfit.rows import Floats
+from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.auto import choose_solver
+from plumbfit.solvers.problem import Problem
+from plumbfit.validation.folds import Folds
+from plumbfit.validation.training import Training, blas_threads_for
+from plumbfit.validation.tuning import Tuning, tune
+
+
+@dataclass(frozen=True)
+class Shift:
+    """A column's centre and scale from all the rows, and from the fold's training rows that differ most."""
+
+    column: str
+    training_centre: float
+    centre: float
+    training_scale: float
+    scale: float
+
+    @property
+    def size(self) -> float:
+        """In training scales."""
+        moves = self.centre - self.training_centre, self.scale - self.training_scale
+        return max(map(abs, moves)) / self.training_scale
+
+
+@dataclass(frozen=True)
+class BothWays:
+    """One model's cross-validated score, with each fold's own scaler and with that of all the rows."""
+
+    alpha: float
+    """Of the ridge penalty. It is the best one for the honest score, or 0."""
+    honest: float
+    leaked: float
+
+
+@dataclass(frozen=True)
+class Leak:
+    scaler: str
+    shifts: tuple[Shift, ...]
+    """The largest first."""
+    score: str
+    models: tuple[BothWays, ...]
+
+
+def measure_leak(training: Training, folds: Folds, columns: Sequence[str]) -> Leak:
+    whole, settings = training.problem, training.problem.settings
+    with blas_threads_for(whole.width):
+        best = (training.tuning or _tuned(whole, folds, None)).alpha
+        # A classifier with no penalty may have no answer at all.
+        alphas = (best,) if settings.classes else (0.0, best)
+        honest, leaked = (_tuned(whole, folds, alphas, leaking=leaking).loss for leaking in (False, True))
+    scores = np.array([honest, leaked]) ** (1 if settings.classes else 0.5)
+    return Leak(
+        settings.scaler,
+        _shifts(whole, folds, columns),
+        "log_loss" if settings.classes else "rmse",
+        tuple(map(BothWays, alphas, *scores.tolist())),
+    )
+
+
+def _tuned(whole: Problem, folds: Folds, alphas: tuple[float, ...] | None, leaking: bool = False) -> Tuning:
+    settings = replace(whole.settings, penalty="ridge", alphas=alphas)
+    solver = choose_solver(settings, whole.sample.rows)
+
+    def path(fold: Problem, falling: Floats) -> Iterable[Predictor]:
+        if leaking:
+            _lend_scaling(whole, fold)
+        return solver.path(fold, falling)
+
+    return tune(replace(solver, path=path), solver.pose(whole.sample, settings), folds)
+
+
+def _lend_scaling(whole: Problem, fold: Problem) -> None:
+    """Features match by name, since a fold may pool other levels."""
+    places = _places(whole)
+    centre, scale = fold.scaling.centre.copy(), fold.scaling.scale.copy()
+    for j, name in enumerate(fold.sample.table.names):
+        if name in places:
+            centre[j], scale[j] = whole.scaling.centre[places[name]], whole.scaling.scale[places[name]]
+    fold.scaling = replace(fold.scaling, centre=centre, scale=scale)
+
+
+def _shifts(whole: Problem, folds: Folds, columns: Sequence[str]) -> tuple[Shift, ...]:
+    everywhere = _statistics(whole, columns)
+    largest = {
+        name: Shift(name, centre, centre, scale, scale) for name, (centre, scale) in everywhere.items()
+    }
+    for split in folds:
+        fold = Problem(split.train, whole.settings, type(whole.moments))
+        for name, (centre, scale) in _statistics(fold, columns).items():
+            shift = replace(largest[name], training_centre=centre, training_scale=scale)
+            largest[name] = max(largest[name], shift, key=lambda each: each.size)
+    return tuple(sorted(largest.values(), key=lambda each: -each.size))
+
+
+def _statistics(problem: Problem, columns: Sequence[str]) -> dict[str, tuple[float, float]]:
+    places, scaling = _places(problem), problem.scaling
+    return {
+        name: (float(scaling.centre[places[name]]), float(scaling.scale[places[name]]))
+        for name in columns
+        if name in places
+    }
+
+
+def _places(problem: Problem) -> dict[str, int]:
+    return {name: j for j, name in enumerate(problem.sample.table.names)}

@@ -1,0 +1,42 @@
+"""The options of `plumbfit.fit` and `plumbfit.diagnose`, which are those of the two commands."""
+
+from dataclasses import dataclass, fields
+from os import PathLike
+
+from plumbfit.design.options import ColumnOptions
+from plumbfit.model.options import Options
+from plumbfit.solvers.settings import require
+
+Destination = str | PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FitOptions(Options):
+    cross_check: bool = False
+    report: Destination | bool | None = None
+    """True keeps what `plumbfit.figures` needs, and writes no page."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiagnoseOptions(ColumnOptions):
+    task: str | None = None
+    log_target: bool = False
+    no_intercept: bool = False
+    scaler: str = "zscore"
+    scale_target: bool = False
+    folds: int | str | None = None
+    seed: int = 0
+
+    learning_rate: float | str = "auto"
+    tol: float = 1e-6
+    for_: object = None
+    report: Destination | None = None
+
+    def __post_init__(self) -> None:
+        Options(learning_rate=self.learning_rate, tol=self.tol)
+        require("tol", self.tol, bool(self.tol), "above 0")
+
+    def of_the_fit(self) -> Options:
+        """The fit that a diagnosis rests on. It never descends: the rate and `tol` are only foreseen."""
+        shared = {each.name for each in fields(self)} & {each.name for each in fields(Options)}
+        return Options(**{name: getattr(self, name) for name in shared - {"learning_rate", "tol"}})

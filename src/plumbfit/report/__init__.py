@@ -1,0 +1,1 @@
+"""One self-contained HTML page for a fit or a diagnosis, and its plots as matplotlib figures."""
