@@ -94,7 +94,6 @@ def tuned_logistic():
             lambda model: relative_error(model.scaled_coef_[0], logistic_answer(x, y, model.alpha_)[0]),
         ),
         scikit_learn("lbfgs", 1e-4),
-        scikit_learn("lbfgs", 1e-8),
         scikit_learn("newton-cholesky", 1e-8),
     ]
     return Job(

@@ -12,6 +12,7 @@ import numpy as np
 from plumbfit.rows import Block, Floats, Rows, merge_pairwise
 from plumbfit.rows.arrays import ROUNDOFF, is_extreme
 from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.logistic.pieces import product
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.twofold import SlicedMatrix, add_pairs
 
@@ -67,7 +68,7 @@ def measure(task: Task, predictor: Predictor, *, careful: bool) -> Evidence:
 
     def of_block(block: Block) -> _Sums:
         x = block.x - origin if origin.any() else block.x
-        losses, residuals = losses_and_residuals(task, slopes.dot(x.T) + levels[:, None], block.y)
+        losses, residuals = losses_and_residuals(task, product(slopes, x.T) + levels[:, None], block.y)
         shares = (np.ones(len(x)) if block.weights is None else block.weights) / problem.moments.weight
         pulls = residuals * shares
         sums = _exact_sums(x / reach, pulls) if careful else _sums(x / reach if framed else x, pulls)
@@ -112,7 +113,7 @@ class _Sums(NamedTuple):
 
 
 def _sums(x: Floats, pulls: Floats) -> tuple[Floats, Floats, float]:
-    high = np.column_stack([pulls.dot(x), pulls.sum(axis=1)])
+    high = np.column_stack([product(pulls, x), pulls.sum(axis=1)])
     return high, np.zeros_like(high), 0.0
 
 

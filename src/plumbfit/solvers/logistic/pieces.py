@@ -9,6 +9,11 @@ from plumbfit.rows import Flags, Floats
 from plumbfit.solvers.logistic.loss import losses_and_residuals
 
 
+def product(lines: Floats, x: Floats) -> Floats:
+    """`dot` lets other threads run, but first copies a block that was cut from a table in column order."""
+    return np.asarray(lines.dot(x) if x.flags.forc else lines @ x)
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """Dense rows. `marks` has a line for each equation, which is true for the rows of its class."""
@@ -19,11 +24,11 @@ class Piece:
 
     def times(self, slopes: Floats) -> Floats:
         """A line of scores for each line of slopes."""
-        return np.asarray(slopes.dot(self.x.T))
+        return product(slopes, self.x.T)
 
     def sums(self, values: Floats) -> Floats:
         """For each line of values, its product with each column."""
-        return np.asarray(values.dot(self.x))
+        return product(values, self.x)
 
     def products(self, weights: Floats) -> Floats:
         """Of each column with each other."""
