@@ -24,7 +24,7 @@ from plumbfit.solvers.twofold import two_product
 # error exists then, so the error is measured against that spread.
 _NEGLIGIBLE = 2.0**-40
 # A float64 level is only good to a rounding of the target's mean, which may dwarf the target's spread.
-LEVEL_SHARE = 2.0**-26
+_LEVEL_SHARE = 2.0**-26
 # What the precise pass leaves in place of an exact 0.
 _PRECISE_NOISE = 2.0**-80
 
@@ -70,7 +70,7 @@ class Region:
 
 def yardsticks(problem: Problem) -> tuple[float, float]:
     """The least size that fitted values are taken to have, and the target's spread if that is larger."""
-    level = LEVEL_SHARE * abs(problem.origin[-1] / problem.target_unit + problem.target_mean)
+    level = _LEVEL_SHARE * abs(problem.origin[-1] / problem.target_unit + problem.target_mean)
     return level, max(problem.target_spread, level) or 1.0
 
 
