@@ -6,6 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from plumbfit.validation.assignment import Places
+
 
 def saw(n, a, m):
     return (a * np.arange(n) % m).astype(float)
@@ -104,3 +106,23 @@ def correlated(rng, n, p, noise=1.0):
 
 def codes(findings):
     return {finding.code for finding in findings}
+
+
+def _places(classes):
+    totals = np.array([classes]) if np.isscalar(classes) else np.bincount(classes)
+    return Places(None if np.isscalar(classes) else classes, totals, 0 * totals, totals)
+
+
+def fold_labels(classes, folds, seed):
+    """Each row's fold, given each row's class or just the number of rows."""
+    return _places(classes).folds(folds, seed)
+
+
+def held_out(classes, share, seed):
+    return _places(classes).held_out(share, seed)
+
+
+def findings_on(model, data):
+    stream = model.forecasts(data, lambda forecast: None)
+    list(stream)
+    return stream.findings

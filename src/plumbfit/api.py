@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from plumbfit.diagnosis.evidence import Evidence
@@ -14,6 +13,7 @@ from plumbfit.findings import InputError
 from plumbfit.findings.errors import warn_unless_verified
 from plumbfit.findings.wording import printable
 from plumbfit.model.fitted import Model
+from plumbfit.model.study import on_cluster
 from plumbfit.solvers.settings import require
 from plumbfit.tables import atomic_write, refuse_overwrite
 
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 def fit(data: object, target: str, **options: Any) -> Model:
     """Fit a linear model that predicts the column `target` from the other columns of `data`.
 
-    `data` is a path, or a pandas or polars frame. Each option of `plumbfit fit` is a keyword here, such as
-    `penalty="ridge"`, `drop=["id"]`, `folds="loo"`, `cross_check=True` or `report="report.html"`.
+    `data` is a file, a folder, a pattern, or a pandas, polars or Dask frame. Each option of `plumbfit fit`
+    is a keyword here, such as `penalty="ridge"`, `drop=["id"]`, `folds="loo"` or `report="report.html"`.
 
     Input that cannot be used raises `InputError`. A fit that is not verified is still returned, with its
     findings, and raises `NotVerifiedWarning`.
@@ -45,7 +45,8 @@ def diagnose(data: object, target: str, **options: Any) -> Diagnosis:
 
     given = DiagnoseOptions.from_keywords({"for_" if key == "for" else key: options[key] for key in options})
     page = _page_path(given.report, [data])
-    diagnosis = diagnose_table(data, target, given)
+    with on_cluster(given) as running:
+        diagnosis = diagnose_table(data, target, running)
     with _reporting(diagnosis, page):
         return diagnosis
 
@@ -57,12 +58,13 @@ def fit_table(data: object, target: str, options: FitOptions) -> Model:
         refuse_overwrite(output, inputs)
         if page is not None and os.path.realpath(page) == os.path.realpath(output):
             raise InputError(f"The report and the model cannot both be written to {printable(str(page))}.")
-    evidence = Evidence(data, target, replace(options, output=None))
-    model = evidence.model
-    if options.cross_check or options.report:
-        from plumbfit.diagnosis.explained import explain
+    with on_cluster(options) as running:
+        evidence = Evidence(data, target, running)
+        model = evidence.model
+        if options.cross_check or options.report:
+            from plumbfit.diagnosis.explained import explain
 
-        model = explain(evidence, options)
+            model = explain(evidence, running)
     with _reporting(model, page):
         if output is not None and not model.diverged:
             model.save(output)

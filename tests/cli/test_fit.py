@@ -71,7 +71,7 @@ def test_a_column_name_is_not_markup(run):
         ("a,y\n1,2.5\n2,2.5\n3,2.5\n", "", "'y' is constant"),
         (GOOD, "-o ./data.csv", "also an input"),
         (GOOD, "--test houses.csv -o houses.csv", "also an input"),
-        (GOOD, "--test houses.csv", "no column 'y' in houses.csv"),
+        (GOOD, "--test houses.csv", "no column 'a' in houses.csv"),
         (GOOD, "-o nowhere/model.json", "no folder"),
         (GOOD, "--folds 6", "5 rows cannot fill 6 folds"),
         (GOOD, "--folds 1", "folds must be 2 or more"),

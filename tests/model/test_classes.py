@@ -3,7 +3,7 @@ import io
 import numpy as np
 import polars as pl
 import pytest
-from oracles import codes, correlated
+from oracles import codes, correlated, fold_labels, held_out
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, log_loss, roc_auc_score
 from sklearn.pipeline import make_pipeline
@@ -11,7 +11,6 @@ from sklearn.preprocessing import StandardScaler
 
 import plumbfit
 from plumbfit import InputError, NotVerifiedWarning
-from plumbfit.validation.assignment import stratified_folds, stratified_held_out
 
 
 def labelled(classes, rows=150):
@@ -26,7 +25,7 @@ def frame(x, y, **more):
 @pytest.mark.parametrize("classes", [2, 3])
 def test_scores_are_those_of_scikit_learn_refits(classes):
     (x, y), weights = labelled(classes), np.random.default_rng(0).random(150)
-    labels, chances = stratified_folds(y, 5, 0), np.empty((150, classes))
+    labels, chances = fold_labels(y, 5, 0), np.empty((150, classes))
     for fold in range(5):
         train, w = labels != fold, weights[labels != fold]
         peer = make_pipeline(
@@ -61,7 +60,9 @@ def test_any_labels_survive_the_file_and_name_the_probabilities(labels, tmp_path
         (label, type(label)) for label in labels
     ]
     assert np.mean(model.predict(table) == np.array(labels)[y]) > 0.6
-    written = pl.read_csv(io.StringIO(model.forecast(table).frame().write_csv()))
+    written = pl.read_csv(
+        io.StringIO(next(iter(model.forecasts(table, lambda each: each.frame()))).write_csv())
+    )
     names = [f"probability_{str(label).lower()}" for label in labels]
     assert (written.select(names).to_numpy() == fitted.predict_proba(table)).all()
     assert written.select(names).sum_horizontal().to_numpy() == pytest.approx(1)
@@ -94,7 +95,7 @@ def test_a_class_rarer_than_the_folds_is_handled():
     ("y", "options", "message"),
     [
         (["a"] * 300, {}, "one class, 'a'"),
-        ([f"n{k}" for k in range(300)], {}, "300 classes"),
+        ([f"n{k}" for k in range(300)], {}, "limit of 100 classes"),
         (["a", "b"] * 150, {"task": "regression"}, "holds text"),
         ([1, 2] * 150, {"log_target": True}, "for regression"),
         (["a", "b"] * 150, {"penalty": "lasso", "solver": "gd"}, "cannot take the lasso"),
@@ -108,7 +109,7 @@ def test_what_cannot_work_is_refused(y, options, message):
 @pytest.mark.parametrize("seed", range(5))
 def test_stratified_splits_share_out_every_class(seed):
     classes = np.random.default_rng(seed).choice(4, 203, p=[0.7, 0.2, 0.08, 0.02])
-    folds, test = stratified_folds(classes, 5, seed), stratified_held_out(classes, 50, seed)
+    folds, test = fold_labels(classes, 5, seed), held_out(classes, 50, seed)
     assert np.ptp(np.bincount(folds)) <= 1
     assert test.sum() == 50
     for label in np.unique(classes):

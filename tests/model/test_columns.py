@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from oracles import codes, plain_refit, saw
+from oracles import codes, findings_on, fold_labels, plain_refit, saw
 
 import plumbfit
 from plumbfit import DataWarning, InputError
-from plumbfit.validation.assignment import shuffled_folds
 
 
 def messy(seed, rows=120):
@@ -42,7 +41,7 @@ def encoder(train):
 @pytest.mark.parametrize("alpha", [0, 0.05])
 @pytest.mark.parametrize("seed", range(4))
 def test_each_fold_scores_like_a_plain_refit_on_its_training_rows(seed, alpha):
-    table, labels, predicted = messy(seed), shuffled_folds(120, 5, 0), np.empty(120)
+    table, labels, predicted = messy(seed), fold_labels(120, 5, 0), np.empty(120)
     for fold in range(5):
         train, test = table[labels != fold], table[labels == fold]
         encode = encoder(train)
@@ -66,7 +65,7 @@ def test_each_fold_scores_like_a_plain_refit_on_its_training_rows(seed, alpha):
     ids=str,
 )
 def test_the_pooled_score_is_that_of_separate_fits_of_each_fold(options):
-    table, labels = messy(5), shuffled_folds(120, 4, 0)
+    table, labels = messy(5), fold_labels(120, 4, 0)
     tests = [
         plumbfit.fit(table[labels != k], "y", drop="w", test=table[labels == k], **options).test
         for k in range(4)
@@ -76,7 +75,7 @@ def test_the_pooled_score_is_that_of_separate_fits_of_each_fold(options):
 
 
 def test_nested_tuning_relearns_the_columns_in_the_inner_folds_too():
-    table, labels, squares = messy(6), shuffled_folds(120, 5, 0), []
+    table, labels, squares = messy(6), fold_labels(120, 5, 0), []
     for fold in range(5):
         train = table[labels != fold].assign(fold=labels[labels != fold])
         options = {"groups": "fold", "folds": 4, "test": table[labels == fold]}
@@ -220,6 +219,6 @@ def test_a_log_target_predicts_means_in_the_targets_units():
 
 def test_rows_far_out_of_range_are_reported():
     model = plumbfit.fit({"x": [10, 20, 30], "y": [1, 2, 4]}, "y")
-    assert not model.forecast({"x": [1, 39]}).findings
-    (finding,) = model.forecast({"x": [20, 300, -50]}).findings
+    assert not findings_on(model, {"x": [1, 39]})
+    (finding,) = findings_on(model, {"x": [20, 300, -50]})
     assert (finding.code, finding.line, finding.columns) == ("out-of-range", 2, ("x",))

@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from oracles import codes, correlated, plain_refit, saw
+from oracles import codes, correlated, fold_labels, held_out, plain_refit, saw
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
 import plumbfit
 from plumbfit import InputError, LinearRegressor, NotVerifiedWarning
-from plumbfit.validation.assignment import held_out, shuffled_folds
 
 
 def frame(x, y, **more):
@@ -68,7 +67,7 @@ def test_size_per_bedroom_lowers_the_leave_one_out_error(houses):
 def test_scores_are_those_of_plain_refits_pooled(folds, options):
     rng = np.random.default_rng(folds)
     (x, y), weights = correlated(rng, 90, 4), rng.random(90)
-    labels, predicted, baseline = shuffled_folds(90, folds, 3), np.empty(90), np.empty(90)
+    labels, predicted, baseline = fold_labels(90, folds, 3), np.empty(90), np.empty(90)
     for fold in range(folds):
         test, train = labels == fold, labels != fold
         if "no_intercept" in options:
@@ -93,7 +92,7 @@ def test_leave_one_out_refits_a_row_that_alone_sets_a_coefficient():
 @pytest.mark.parametrize("rule", ["cv", "1se"])
 def test_a_tuned_score_is_nested(rule):
     x, y = correlated(np.random.default_rng(1), 60, 12, noise=4)
-    labels, predicted = shuffled_folds(60, 5, 0), np.empty(60)
+    labels, predicted = fold_labels(60, 5, 0), np.empty(60)
     for fold in range(5):
         train = labels != fold
         inner = [(labels[train] != other, labels[train] == other) for other in set(range(5)) - {fold}]

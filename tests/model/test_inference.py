@@ -97,9 +97,8 @@ def test_95_percent_intervals_cover_about_95_percent(log):
     for _ in range(150):
         x, y = correlated(rng, 112, 3)
         table = frame(x, np.exp(y) if log else y)
-        lower, upper = (
-            plumbfit.fit(table[:12], "y", log_target=log, folds=2).forecast(table[12:]).bounds(0.95)
-        )
+        model = plumbfit.fit(table[:12], "y", log_target=log, folds=2)
+        ((lower, upper),) = model.forecasts(table[12:], lambda forecast: forecast.bounds(0.95))
         covered.append(np.mean((lower <= table["y"][12:]) & (table["y"][12:] <= upper)))
     assert np.mean(covered) == pytest.approx(0.95, abs=0.015)
 

@@ -8,7 +8,7 @@ from oracles import codes, correlated, plain_refit
 import plumbfit
 from plumbfit import InputError
 from plumbfit.rows import Rows
-from plumbfit.validation.schemes import Scheme
+from plumbfit.validation.schemes import ByGroup, ByTime
 
 
 def table_of(seed, rows=60):
@@ -16,8 +16,14 @@ def table_of(seed, rows=60):
     return pl.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": y}), x, y
 
 
-def splits_and_inner_splits(scheme, count, folds):
-    for split in scheme.folds(Rows.of(np.zeros((count, 1)), np.zeros(count), None, []), folds):
+def rows_with(groups=None, times=None):
+    count = len(times if groups is None else groups)
+    groups = None if groups is None else groups.astype(np.uint64)
+    return Rows(np.zeros((count, 1)), np.zeros(count), None, [], range(count), groups=groups, times=times)
+
+
+def splits_and_inner_splits(scheme, rows, folds):
+    for split in scheme.folds(rows, folds):
         yield split.train.rows.index, split.test.rows.index, True
         for inner in split.inner():
             assert set(inner.test.rows.index) | set(inner.train.rows.index) <= set(split.train.rows.index)
@@ -29,16 +35,16 @@ def splits_and_inner_splits(scheme, count, folds):
 def test_no_group_and_no_future_row_crosses_a_split(folds, seed):
     rng = np.random.default_rng(seed)
     groups, times = rng.integers(0, 40, 400), rng.integers(0, 150, 400).astype(float) ** 2
-    for train, test, _ in splits_and_inner_splits(Scheme(seed, groups=groups), 400, folds):
+    for train, test, _ in splits_and_inner_splits(ByGroup(seed), rows_with(groups), folds):
         assert not set(groups[train]) & set(groups[test])
-    for train, test, _ in splits_and_inner_splits(Scheme(seed, times=times), 400, folds):
+    for train, test, _ in splits_and_inner_splits(ByTime(seed), rows_with(times=times), folds):
         assert times[train].max() < times[test].min()
 
 
 def test_grouped_folds_are_close_to_equal():
     groups = np.repeat(np.arange(30), np.arange(1, 31))
     sizes = [
-        len(test) for _, test, outer in splits_and_inner_splits(Scheme(0, groups=groups), 465, 5) if outer
+        len(test) for _, test, outer in splits_and_inner_splits(ByGroup(0), rows_with(groups), 5) if outer
     ]
     assert np.ptp(sizes) <= 4
 
@@ -65,10 +71,11 @@ def test_time_folds_train_on_the_past_whatever_the_row_order():
 
 
 def test_a_test_share_keeps_groups_whole_and_comes_last_in_time():
-    rows, groups = Rows.of(np.zeros((100, 1)), np.zeros(100), None, []), np.arange(100) // 5
-    train, test = Scheme(0, groups=groups).split_off(rows, 0.2)
+    groups = np.arange(100) // 5
+    rows = rows_with(groups, np.arange(100.0))
+    train, test = ByGroup(0).split_off(rows, 0.2)
     assert (len(test), set(groups[train.index]) & set(groups[test.index])) == (20, set())
-    train, test = Scheme(0, groups=groups, times=np.arange(100.0)).split_off(rows, 0.22)
+    train, test = ByTime(0, grouped=True).split_off(rows, 0.22)
     assert (list(test.index), list(train.index)) == (list(range(78, 100)), list(range(75)))
 
 

@@ -1,7 +1,7 @@
 """Other people's files, as they are, given nothing but the target."""
 
 import pytest
-from oracles import codes
+from oracles import codes, findings_on
 
 import plumbfit
 
@@ -29,9 +29,7 @@ def test_each_table_fits_and_predicts(reference, name, target, rows, numbers, ca
     assert (model.rows, kinds.count(True), kinds.count(False)) == (rows, numbers, categories)
     assert model.check.verified
     assert found <= codes(model.findings)
-    assert not {"unseen-category", "out-of-range"} & codes(
-        model.forecast(reference / "tables" / name).findings
-    )
+    assert not {"unseen-category", "out-of-range"} & codes(findings_on(model, reference / "tables" / name))
 
 
 def test_ames_with_a_lasso(reference):

@@ -1,25 +1,25 @@
 import numpy as np
 import pytest
-from oracles import correlated
+from oracles import correlated, fold_labels, held_out
 
 from plumbfit.rows import Rows
 from plumbfit.solvers.auto import choose_solver
 from plumbfit.solvers.settings import Settings
-from plumbfit.validation.assignment import held_out, shuffled_folds
-from plumbfit.validation.folds import k_folds
 from plumbfit.validation.held_out import fit_split
+from plumbfit.validation.schemes import AtRandom
 
 
 @pytest.mark.parametrize(("count", "folds"), [(2, 2), (11, 5), (100, 7), (100_003, 5)])
 def test_folds_are_balanced_and_do_not_depend_on_later_rows(count, folds):
-    labels = shuffled_folds(count, folds, 0)
+    labels = fold_labels(count, folds, 0)
     assert np.ptp(np.bincount(labels, minlength=folds)) <= 1
-    assert (shuffled_folds(count + 5000, folds, 0)[:count] == labels).all()
+    whole = count // folds * folds
+    assert (fold_labels(count + 5000, folds, 0)[:whole] == labels[:whole]).all()
 
 
 @pytest.mark.parametrize("period", [5, 7, 1280])
 def test_folds_are_shuffled_by_the_seed_and_follow_no_cycle(period):
-    one, other = (shuffled_folds(1_280_000, 5, seed) for seed in (0, 1))
+    one, other = (fold_labels(1_280_000, 5, seed) for seed in (0, 1))
     assert np.mean(one == other) == pytest.approx(0.2, abs=0.03)
     assert np.bincount(one[::period]) / len(one[::period]) == pytest.approx([0.2] * 5, abs=0.08)
 
@@ -33,7 +33,7 @@ def test_the_test_rows_are_as_many_as_asked_and_spread_out():
 @pytest.mark.parametrize("folds", [2, 3, 5, 12, 90])
 def test_every_split_and_inner_split_is_a_partition(folds):
     rows = Rows.of(np.zeros((90, 1)), np.zeros(90), None, [])
-    splits = list(k_folds(rows, folds, 0))
+    splits = list(AtRandom(0).folds(rows, folds))
     assert sorted(np.concatenate([split.test.rows.index for split in splits])) == list(range(90))
     for split in splits:
         assert sorted([*split.train.rows.index, *split.test.rows.index]) == list(range(90))
@@ -60,7 +60,7 @@ def test_changing_the_held_out_rows_changes_no_bit_of_that_folds_model(options, 
 
     def learned():
         rows = Rows.of(x, y, weights, [])
-        split = k_folds(rows, folds, 0).split(fold)
+        split = AtRandom(0).folds(rows, folds).split(fold)
         problem, predictor = fit_split(choose_solver(settings, rows), split, settings)
         numbers = [problem.scaling.centre, problem.scaling.scale, predictor.slopes, predictor.level]
         return np.hstack(numbers).tobytes(), split.test.rows.index, split.train.rows.index

@@ -34,6 +34,9 @@ fold_options = together(
     ),
     click.option("--groups", metavar="COLUMN", help="Keep the rows of each group in one fold."),
     click.option("--time", metavar="COLUMN", help="Score each fold with a model trained on earlier rows."),
+    click.option(
+        "--cluster", metavar="ADDRESS|local", help="Run on this Dask scheduler, or on local workers."
+    ),
     click.option("--seed", metavar="N", type=int, help="Decides which rows are held out; default 0."),
 )
 

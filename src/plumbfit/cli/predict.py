@@ -22,9 +22,9 @@ def predict(model_file: Path, data: str, output: Path | None, interval: float | 
     if output is not None:
         refuse_overwrite(output, [model_file, Path(data)])
     model = load(model_file)
-    forecast = model.forecast(data, **given(reading))
-    findings = [*(found for found in model.findings if found.severity == "error"), *forecast.findings]
-    write_csv(forecast.frame(interval), output)
+    frames = model.forecasts(data, lambda forecast: forecast.frame(interval), **given(reading))
+    write_csv(frames, output)
+    findings = [*(found for found in model.findings if found.severity == "error"), *frames.findings]
     if findings:
         from plumbfit.model.terminal import findings_list, show
 

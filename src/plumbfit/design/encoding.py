@@ -1,16 +1,11 @@
 """What the training rows decide about a column: its fill value and, for a category, its levels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from plumbfit.design.tallies import LevelTally, NumberTally, Tally
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
-from plumbfit.rows import Floats, Rows
-from plumbfit.tables import ColumnFormat, NumberColumn, TextColumn
-
-Source = NumberColumn | TextColumn
 
 MOST_LEVELS = 10_000
 OTHER = "(other)"
@@ -46,70 +41,44 @@ def fewest_rows_for_a_level(rows: int) -> int:
     return min(max(-(-rows // 100), 2), 5)
 
 
-def as_category(column: Source) -> TextColumn:
-    if isinstance(column, TextColumn):
-        return column
-    values, codes = np.unique(column.values + 0.0, return_inverse=True)
-    present = np.count_nonzero(~np.isnan(values))
-    levels = tuple(repr(value).removesuffix(".0") for value in values[:present].tolist())
-    known = np.where(codes < present, codes, -1).astype(np.int32)
-    return TextColumn(column.name, known, levels, ColumnFormat(column.name, "text"), column.findings)
-
-
 def learn_variables(
-    columns: Sequence[Source], gaps: Sequence[bool], training: Rows, *, references: bool, intercept: bool
+    tallies: Mapping[str, Tally], rows: int, *, references: bool, intercept: bool
 ) -> tuple[Variable, ...]:
-    """From the training rows alone. Only columns with `gaps` are given a fill value.
+    """From the tallies of this many training rows.
 
     A penalty can share an effect among all the levels. Without one, a category needs a reference level,
     except the first where it has to stand in for the intercept.
     """
     variables, has_base = [], intercept
-    weights = None if training.weights is None else training.pick(training.weights)
-    for column, has_gaps in zip(columns, gaps, strict=True):
-        if isinstance(column, NumberColumn):
-            fill = _mean(training.pick(column.values), weights) if has_gaps else 0.0
-            variables.append(Variable(column.name, (fill,)))
+    for name, tally in tallies.items():
+        if isinstance(tally, NumberTally):
+            variables.append(Variable(name, (tally.mean,)))
         else:
-            variables.append(
-                _category(column, column.codes[training.index], weights, references and has_base)
-            )
+            variables.append(_category(name, tally, rows, references and has_base))
             has_base = True
     return tuple(variables)
 
 
-def _mean(values: Floats, weights: Floats | None) -> float:
-    present = ~np.isnan(values)
-    if not present.all():
-        values, weights = values[present], None if weights is None else weights[present]
-    if not len(values):
-        return 0.0
-    # Measured from a value of the column, so that filling a constant column leaves it constant.
-    gaps = values / 2 - values[0] / 2
-    shares = 1 / len(values) if weights is None else weights / weights.sum()
-    half = float((gaps * shares).sum())
-    return float(values[0]) + half + half
-
-
-def _category(column: TextColumn, codes: np.ndarray, weights: Floats | None, reference: bool) -> Variable:
-    size = len(column.levels) + 1
-    counts = np.bincount(codes + 1, minlength=size)[1:]
-    totals = counts if weights is None else np.bincount(codes + 1, weights, size)[1:]
-    rare = (counts > 0) & (counts < fewest_rows_for_a_level(len(codes)))
-    rare &= np.count_nonzero(rare) > 1  # A pool of one would only hide that level's name.
-    own = np.flatnonzero((counts > 0) & ~rare)
-    if len(own) > MOST_LEVELS:
+def _category(name: str, tally: LevelTally, rows: int, reference: bool) -> Variable:
+    figures, fewest = tally.levels or {}, fewest_rows_for_a_level(rows)
+    # Sorting by length first puts 9 before 10.
+    levels = sorted(figures, key=lambda level: (len(level) if level.isdecimal() else 0, level))
+    rare = [level for level in levels if figures[level][0] < fewest]
+    rare *= len(rare) > 1  # A pool of one would only hide that level's name.
+    own = [level for level in levels if not rare or figures[level][0] >= fewest]
+    if tally.levels is None or len(own) > MOST_LEVELS:
         raise InputError(
-            f"{quoted(column.name)} has {len(own):,} levels, and the limit is {MOST_LEVELS:,}. "
+            f"{quoted(name)} has more levels than the limit of {MOST_LEVELS:,}. "
             "Group them, or leave the column out with --drop."
         )
     base = None
-    if reference and len(own) and (len(own) > 1 or rare.any()):
-        commonest = int(totals[own].argmax())
-        base, own = column.levels[own[commonest]], np.delete(own, commonest)
-    shares = np.append(totals[own], [totals[rare].sum()] * bool(rare.any())) / (totals.sum() or 1.0)
-    levels, pooled = (tuple(column.levels[code] for code in chosen) for chosen in (own, np.flatnonzero(rare)))
-    return Variable(column.name, tuple(shares.tolist()), levels, base, pooled)
+    if reference and own and (len(own) > 1 or rare):
+        base = max(own, key=lambda level: figures[level][0])
+        own.remove(base)
+    total = sum(figures[level][1] for level in levels)
+    groups = [*([level] for level in own), *[rare] * bool(rare)]
+    shares = tuple(sum(figures[level][1] for level in group) / total for group in groups)
+    return Variable(name, shares, tuple(own), base, tuple(rare))
 
 
 def feature_names(variables: Sequence[Variable]) -> list[str]:

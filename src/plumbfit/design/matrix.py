@@ -1,18 +1,17 @@
 """The features of a table's rows, filled and spread into levels a block at a time."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from plumbfit.design.encoding import Source, Variable, as_category
-from plumbfit.rows import Floats, Matrix
-from plumbfit.tables import NumberColumn
+from plumbfit.design.encoding import Variable
+from plumbfit.design.sheet import Sheet
+from plumbfit.rows import Floats, Rows
+from plumbfit.tables import NumberColumn, TextColumn
 
 REFERENCE, UNKNOWN = -1, -2
-
-# Up to this size it is quicker to build the matrix once than to build each block in each pass.
-_SMALL_CELLS = 2**22
 
 
 def positions(variable: Variable, levels: Sequence[str]) -> np.ndarray:
@@ -24,10 +23,42 @@ def positions(variable: Variable, levels: Sequence[str]) -> np.ndarray:
     return np.array([*(lookup.get(level, UNKNOWN) for level in levels), UNKNOWN], dtype=np.int32)
 
 
+@dataclass(frozen=True)
+class Encoder:
+    """Gives rows their features, from the sheet that they came from."""
+
+    variables: tuple[Variable, ...]
+    filled: tuple[bool, ...] | None = None
+    """Which variables can meet a row that needs their fill value; by default, all."""
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for two encoders that give the same numbers."""
+        return tuple(
+            each if filled else replace(each, fills=(0.0,) * len(each.fills))
+            for each, filled in self._pairs()
+        )
+
+    def __call__(self, rows: Rows) -> Rows:
+        sheet: Sheet = rows.origin
+        columns = sheet.sources_of([variable.name for variable in self.variables])
+        writers = [
+            _Number(variable, column, filled)
+            if isinstance(column, NumberColumn)
+            else _Category(variable, column, filled)
+            for (variable, filled), column in zip(self._pairs(), columns, strict=True)
+        ]
+        return replace(rows, x=_Features(writers, len(rows.y)))
+
+    def _pairs(self) -> list[tuple[Variable, bool]]:
+        return list(zip(self.variables, self.filled or [True] * len(self.variables), strict=True))
+
+
 class _Number:
-    def __init__(self, variable: Variable, column: NumberColumn, has_gaps: bool) -> None:
-        self._values, self._fill = column.values, variable.fills[0] if has_gaps else None
-        self.width, self.identity = 1, (variable.name, self._fill)
+    width = 1
+
+    def __init__(self, variable: Variable, column: NumberColumn, filled: bool) -> None:
+        self._values, self._fill = column.values, variable.fills[0] if filled else None
 
     def write(self, rows: Any, out: Floats) -> None:
         out[0] = self._values[rows]
@@ -36,45 +67,21 @@ class _Number:
 
 
 class _Category:
-    def __init__(self, variable: Variable, column: Source, has_gaps: bool) -> None:
-        text = as_category(column)
-        self._codes, self._positions = text.codes, positions(variable, text.levels)
-        self._fills = np.array(variable.fills)[:, None]
-        self._is_filled = has_gaps or bool((self._positions[:-1] == UNKNOWN).any())
-        self.width = len(variable.fills)
-        self.identity = (variable.name, self._positions.tobytes(), self._is_filled and variable.fills)
+    def __init__(self, variable: Variable, column: TextColumn, filled: bool) -> None:
+        self._codes, self._positions = column.codes, positions(variable, column.levels)
+        self._fills, self.width = np.array(variable.fills)[:, None] if filled else None, len(variable.fills)
 
     def write(self, rows: Any, out: Floats) -> None:
         places = self._positions[self._codes[rows]]
         out[:] = places == np.arange(self.width)[:, None]
-        if self._is_filled:
+        if self._fills is not None:
             out[:, places == UNKNOWN] = self._fills
 
 
-def has_gaps(column: Source) -> bool:
-    if isinstance(column, NumberColumn):
-        return bool(np.isnan(column.values.min(initial=0.0)))
-    return bool(column.codes.min(initial=0) < 0)
-
-
-class FeatureMatrix:
-    """The columns as `variables` encode them. `gaps` says which columns have missing values."""
-
-    def __init__(
-        self, variables: Sequence[Variable], columns: Sequence[Source], gaps: Sequence[bool], rows: int
-    ) -> None:
-        self._writers = [
-            _Number(variable, column, gap)
-            if variable.levels is None and isinstance(column, NumberColumn)
-            else _Category(variable, column, gap)
-            for variable, column, gap in zip(variables, columns, gaps, strict=True)
-        ]
-        self.shape = (rows, sum(writer.width for writer in self._writers))
-
-    @property
-    def identity(self) -> Hashable:
-        """Equal for two encodings of the same columns that give the same numbers."""
-        return tuple(writer.identity for writer in self._writers)
+class _Features:
+    def __init__(self, writers: Sequence[_Number | _Category], rows: int) -> None:
+        self._writers = writers
+        self.shape = (rows, sum(writer.width for writer in writers))
 
     def __getitem__(self, rows: Any) -> Floats:
         count = len(range(self.shape[0])[rows] if isinstance(rows, slice) else rows)
@@ -83,12 +90,3 @@ class FeatureMatrix:
             writer.write(rows, block[start : start + writer.width])
             start += writer.width
         return block.T
-
-    @property
-    def held_cells(self) -> int:
-        """How many numbers `for_many_passes` keeps in memory."""
-        cells = self.shape[0] * self.shape[1]
-        return cells if cells <= _SMALL_CELLS else 0
-
-    def for_many_passes(self) -> Matrix:
-        return self[:] if self.held_cells else self

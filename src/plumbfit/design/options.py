@@ -48,3 +48,5 @@ class ColumnOptions(FileOptions):
     weights: str | None = None
     groups: str | None = None
     time: str | None = None
+    cluster: Any = None
+    """`local`, a Dask scheduler's address, or a Dask client."""

@@ -1,37 +1,40 @@
-"""A table together with the columns derived from it, and the recipe that reads new data the same way."""
+"""A table, or a piece of one, together with the columns derived from it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import copy
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from plumbfit.design.options import ColumnOptions, FileOptions, Names, as_list
+from plumbfit.design.options import Names, as_list
 from plumbfit.findings import Finding, InputError
-from plumbfit.findings.wording import listed, quoted, suggestion
+from plumbfit.findings.wording import quoted, suggestion
 from plumbfit.rows import Floats
 from plumbfit.tables import (
     Column,
     ColumnFormat,
+    DateColumn,
     NumberColumn,
     Table,
     TextColumn,
     parse_derivation,
-    read_table,
 )
+
+Source = NumberColumn | TextColumn
+"""A column that features can be made from."""
 
 
 class Sheet:
     """Columns by name, whether they were read or derived. Each is made when it is first asked for."""
 
-    def __init__(self, table: Table, derive: Sequence[str], missing: Sequence[str]) -> None:
-        self.table, self._missing = table, tuple(missing)
+    def __init__(self, table: Table, derive: Sequence[str], categorical: Collection[str]) -> None:
+        self.table, self._categorical = table, categorical
         self.derivations = {each.name: each for each in map(parse_derivation, derive)}
         self.names = tuple(dict.fromkeys([*table.names, *self.derivations]))
         self._known = set(self.names)
-        self._derived: dict[str, Column] = {}
-        self._used: dict[str, Column] = {}
+        self._derived: dict[str, NumberColumn] = {}
+        self._made: dict[str, Column] = {}
         if len(self.derivations) < len(derive):
             raise InputError("Two derived columns have the same name.")
         later = set(self.derivations)
@@ -42,32 +45,39 @@ class Sheet:
                 )
             later.remove(name)
 
-    @classmethod
-    def read(cls, data: object, options: ColumnOptions) -> Sheet:
-        # Until the header is read, any stretch between commas could be a name.
-        entries = [entry.split(",") for entry in as_list(options.categorical)]
-        maybe = [
-            ",".join(parts[i:j]).strip() for parts in entries for j in range(len(parts) + 1) for i in range(j)
-        ]
-        table = read_table(data, options.reading(categorical=maybe))
-        sheet = cls(table, as_list(options.derive), as_list(options.missing))
-        for name in sheet.derivations.keys() & set(table.names):
-            raise InputError(f"Cannot derive {quoted(name)}: {table.name} already has a column of that name.")
+    def detached(self, names: Sequence[str]) -> Sheet:
+        """With only these columns of the table, so that it is small to keep or to send."""
+        sheet = copy.copy(self)
+        sheet.table, sheet._made, sheet._derived = self.table.detached([*map(self.known, names)]), {}, {}
         return sheet
+
+    def with_derived(self, names: Sequence[str]) -> Sheet:
+        self.columns(names)
+        return self
 
     def column(self, name: str) -> Column:
         return self.columns([name])[0]
 
     def columns(self, names: Sequence[str]) -> list[Column]:
-        needed = self.sources(names)
-        read = [self.known(name) for name in needed if name not in self.derivations]
-        self._used.update(zip(read, self.table.columns(read), strict=True))
-        for name, derivation in self.derivations.items():
-            if name in needed and name not in self._derived:
-                self._used[name] = self._derived[name] = derivation.evaluate(self.table, self._derived)
-        return [self._used[name] for name in names]
+        if needed := self.ancestry(name for name in names if name not in self._made):
+            read = [self.known(name) for name in needed if name not in self.derivations]
+            self._made.update(zip(read, self.table.columns(read), strict=True))
+            for name, derivation in self.derivations.items():
+                if name in needed and name not in self._made:
+                    self._derived[name] = column = derivation.evaluate(self.table, self._derived)
+                    self._made[name] = _as_category(column) if name in self._categorical else column
+        return [self._made[name] for name in names]
 
-    def sources(self, names: Iterable[str]) -> dict[str, None]:
+    def sources_of(self, names: Sequence[str]) -> list[Source]:
+        """Columns that are known not to hold dates."""
+        return [column for column in self.columns(names) if not isinstance(column, DateColumn)]
+
+    def refuse_infinite(self, names: Sequence[str]) -> None:
+        for column in self.columns(names):
+            if isinstance(column, NumberColumn):
+                self.numbers(column.name, "a feature")
+
+    def ancestry(self, names: Iterable[str]) -> dict[str, None]:
         """These columns and all that they are derived from, as an ordered set."""
         needed = dict.fromkeys(names)
         for name, derivation in reversed(self.derivations.items()):
@@ -118,38 +128,13 @@ class Sheet:
 
     def findings(self, names: Iterable[str]) -> list[Finding]:
         """What reading the table, and these columns, has turned up."""
-        columns = self.columns(list(self.sources(names)))
+        columns = self.columns(list(self.ancestry(names)))
         return [*self.table.findings, *(found for column in columns for found in column.findings)]
 
-    def recipe(self, names: Sequence[str]) -> Recipe:
-        needed = self.sources(names)
-        return Recipe(
-            inputs=tuple(self.column(name).format for name in needed if name not in self.derivations),
-            derive=tuple(each.text for name, each in self.derivations.items() if name in needed),
-            missing=self._missing,
-            unnamed_columns=None if self.table.has_header else len(self.table.names),
-        )
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to get some columns from new data, just as training got them."""
-
-    inputs: tuple[ColumnFormat, ...]
-    derive: tuple[str, ...]
-    missing: tuple[str, ...]
-    """The user's own spellings of a missing value."""
-    unnamed_columns: int | None
-    """The width of the training table, if it had no header."""
-
-    def read(self, data: object, options: FileOptions) -> Sheet:
-        table = read_table(data, options.reading(self.missing), like=self.inputs)
-        names = [column.name for column in self.inputs]
-        # Without a header a name is a position, and one column fewer would shift the rest in silence.
-        reshaped = not table.has_header and self.unnamed_columns != len(table.names)
-        if reshaped and set(names) != set(table.names[: len(names)]):
-            raise InputError(
-                f"{table.name} has no header and is not laid out like the training table, so its columns "
-                f"cannot be matched. Add a header line that names {listed(names)}."
-            )
-        return Sheet(table, self.derive, self.missing)
+def _as_category(column: NumberColumn) -> TextColumn:
+    values, codes = np.unique(column.values + 0.0, return_inverse=True)
+    present = np.count_nonzero(~np.isnan(values))
+    levels = tuple(repr(value).removesuffix(".0") for value in values[:present].tolist())
+    known = np.where(codes < present, codes, -1).astype(np.int32)
+    return TextColumn(column.name, known, levels, ColumnFormat(column.name, "text"), column.findings)

@@ -1,14 +1,17 @@
 """The target and the weights, as the numbers that the engine reads."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from plumbfit.design.shards import Shards
 from plumbfit.design.sheet import Sheet
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats
-from plumbfit.tables import NumberColumn, TextColumn
+from plumbfit.tables import TextColumn
 
 Label = str | bool | int | float
 MOST_CLASSES = 100
@@ -45,35 +48,44 @@ class Target:
         return np.log(values) if self.log else values
 
 
-def decide_target(sheet: Sheet, name: str, task: str | None, weights: Floats | None, *, log: bool) -> Target:
+def decide_target(shards: Shards, name: str, task: str | None, weights: str | None, *, log: bool) -> Target:
     """Text, true and false, or just two values mean classification, unless `task` says otherwise."""
-    column = sheet.column(name)
-    counting = slice(None) if weights is None else weights > 0
-    labels: list[Label] = []
-    if task != "regression" and isinstance(column, TextColumn):
-        labels = [column.levels[code] for code in np.unique(column.codes[counting]) if code >= 0]
-    elif task != "regression":
-        values = sheet.numbers(name, "a target that is not text")[counting]
-        if task == "classification" or len(_distinct(values[:_GLANCE])) <= 2:
-            distinct = _distinct(values)
-            if task == "classification" or len(distinct) == 2:
-                assert isinstance(column, NumberColumn)
-                kind = bool if column.format.kind == "boolean" else float if (distinct % 1).any() else int
-                labels = [kind(value) for value in distinct.tolist()]
-    if len(labels) > MOST_CLASSES:
-        stray = "".join(f" {found.message}" for found in column.findings if found.code == "stray-text")
+    kind = shards.kind(name)
+    if task == "regression":
+        return Target(name, (), log)
+    most = MOST_CLASSES if task or kind == "text" else 2
+
+    def union(first: set[Any], second: set[Any]) -> set[Any]:
+        return first if len(first) > most else first | second
+
+    found = sorted(shards.reduce(partial(_distinct, name, weights, most), union))
+    if not task and kind != "text" and len(found) != 2:
+        return Target(name, (), log)
+    if len(found) > MOST_CLASSES:
+        stray = "".join(f" {each.message}" for each in shards.findings([name]) if each.code == "stray-text")
         raise InputError(
-            f"The target {quoted(name)} has {len(labels):,} classes, and the limit is {MOST_CLASSES}.{stray}"
+            f"The target {quoted(name)} has more than the limit of {MOST_CLASSES} classes.{stray}"
         )
-    if labels and log:
+    if log:
         raise InputError(
             f"--log-target is for regression, and {quoted(name)} holds classes. Add --task regression."
         )
-    return Target(name, tuple(labels), log)
+    if kind != "text" and not any(value % 1 for value in found):
+        found = [bool(value) if kind == "boolean" else int(value) for value in found]
+    return Target(name, tuple(found))
 
 
-def _distinct(values: Floats) -> Floats:
-    return np.unique(values[~np.isnan(values)])
+def _distinct(name: str, weights: str | None, most: int, sheet: Sheet) -> set[Any]:
+    """The values in the rows that count, or enough of them to show that there are more than `most`."""
+    column, own = sheet.column(name), read_weights(sheet, weights)
+    counting = slice(None) if own is None else own > 0
+    if isinstance(column, TextColumn):
+        return {column.levels[code] for code in np.unique(column.codes[counting])[-most - 1 :] if code >= 0}
+    values = sheet.numbers(name, "a target that is not text")[counting]
+    for some in (values[:_GLANCE], values):
+        if len(distinct := np.unique(some[~np.isnan(some)])) > most:
+            break
+    return set(distinct[: most + 1].tolist())
 
 
 def read_weights(sheet: Sheet, name: str | None) -> Floats | None:

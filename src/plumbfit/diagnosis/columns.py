@@ -11,7 +11,7 @@ from plumbfit.design.encoding import Variable
 from plumbfit.diagnosis.terrain import Terrain
 from plumbfit.findings import Finding, diagnosis, fitting
 from plumbfit.model.fitted import Model
-from plumbfit.rows import Floats, Index, Rows
+from plumbfit.rows import Floats, Index, Rows, RowSet
 from plumbfit.scaling import Scaling
 
 # In interquartile ranges from the median. A normal column has one such value in 15 million.
@@ -114,7 +114,7 @@ class _Tally(NamedTuple):
         )
 
 
-def _outliers(rows: Rows, robust: Scaling) -> tuple[Index, Floats]:
+def _outliers(rows: RowSet, robust: Scaling) -> tuple[Index, Floats]:
     """Each feature's count of outliers, and the share of its range that they leave."""
     with np.errstate(over="ignore"):
         floor, ceiling = robust.centre - _FAR * robust.scale, robust.centre + _FAR * robust.scale

@@ -42,27 +42,13 @@ class Evidence:
         return folds
 
     def gap_counts(self) -> dict[str, int]:
-        """By column: how many training rows were filled in, as told by their holding the fill value."""
-        model = self.model
-        filled = {name for found in model.findings if found.code == "missing" for name in found.columns}
-        if not filled:
-            return {}
-        fills = np.concatenate([variable.fills for variable in model.variables])
-        counts = self.training.problem.sample.rows.reduce(
-            lambda part: np.sum([(block.x == fills).sum(axis=0) for block in part.blocks()], axis=0), np.add
-        )
-        names = [variable.name for variable in model.variables for _ in variable.fills]
-        return {name: count for name, count in zip(names, counts.tolist(), strict=True) if name in filled}
+        """By column: how many training rows were filled in."""
+        return {name: tally.missing for name, tally in self._fit.study.design.tallies.items()}
 
     def held_out_sample(self) -> HeldOutSample | None:
         held_out = self._fit.held_out
         if held_out is None or held_out.diverged_folds:
             return None
-        rows = held_out.rows
-        chosen = np.random.default_rng(0).choice(len(rows), min(len(rows), MOST_SAMPLED), replace=False)
-        index = rows.index[chosen]
-        return HeldOutSample(
-            np.exp(rows.y[index]) if self.model.target.log else rows.y[index],
-            held_out.predictions[chosen],
-            np.ones(len(index)) if rows.weights is None else rows.weights[index],
-        )
+        columns = held_out.sample(MOST_SAMPLED)
+        order = np.random.default_rng(0).permutation(len(columns[0]))
+        return HeldOutSample(*(column[order] for column in columns))

@@ -12,6 +12,7 @@ Destination = str | PathLike[str]
 
 @dataclass(frozen=True, kw_only=True)
 class FitOptions(Options):
+    output: Destination | None = None
     cross_check: bool = False
     report: Destination | bool | None = None
     """True keeps what `plumbfit.figures` needs, and writes no page."""

@@ -1,5 +1,6 @@
 """Logistic regression for arrays and scikit-learn pipelines."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -7,10 +8,11 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from plumbfit.estimators.linear import LinearModel
+from plumbfit.estimators.linear import LinearModel, lazy_for_dask
 from plumbfit.findings import InputError
 from plumbfit.findings.errors import warn_unless_verified
-from plumbfit.rows import Floats, Rows
+from plumbfit.rows import Floats, RowSet
+from plumbfit.rows.dask_arrays import is_dask
 from plumbfit.solvers.classes import log_probabilities, odds_ratios, probabilities
 
 
@@ -98,11 +100,16 @@ class LinearClassifier(ClassifierMixin, LinearModel):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Fit to the rows of `X`. `groups` goes to a splitter that needs it."""
-        labels = _as_labels(y)
-        rows = self._rows(X, np.empty(len(labels)), sample_weight)
-        classes = _classes_of(labels, rows)
-        # Rows of weight 0 may hold other labels, and get some class's number.
-        rows.y[:] = labels == classes[-1] if len(classes) == 2 else classes[:-1].searchsorted(labels)
+        rows: RowSet
+        if is_dask(X):
+            chunks = self._chunks(X, y, sample_weight)
+            classes = _classes_of(_as_labels(chunks.distinct_targets()))
+            rows = chunks.rows(self._names, partial(_numbered, classes))
+        else:
+            labels = _as_labels(y)
+            rows = held = self._rows(X, np.empty(len(labels)), sample_weight)
+            classes = _classes_of(labels if len(held) == len(labels) else labels[held.index])
+            held.y[:] = _numbered(classes, labels)
         self._train(rows, self._settings(classes=len(classes)), groups)
         self.classes_ = classes
         self.coef_: Floats = np.atleast_2d(self.coef_)
@@ -116,10 +123,12 @@ class LinearClassifier(ClassifierMixin, LinearModel):
         check_is_fitted(self)
         return odds_ratios(self.coef_)
 
+    @lazy_for_dask
     def decision_function(self, X: Any) -> Floats:
         """Each row's log odds of the second class or, with more classes, its score for each."""
         return self._decision(X)
 
+    @lazy_for_dask
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's likeliest class."""
         scores = self._decision(X)
@@ -127,10 +136,12 @@ class LinearClassifier(ClassifierMixin, LinearModel):
             self.classes_[(scores > 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)]
         )
 
+    @lazy_for_dask
     def predict_proba(self, X: Any) -> Floats:
         """A column for each of `classes_`."""
         return probabilities(self._scores(X))
 
+    @lazy_for_dask
     def predict_log_proba(self, X: Any) -> Floats:
         """The logarithms of `predict_proba`, which stay finite where a probability is too small to hold."""
         return log_probabilities(self._scores(X))
@@ -152,9 +163,15 @@ def _as_labels(y: Any) -> NDArray[Any]:
     return labels
 
 
-def _classes_of(labels: NDArray[Any], rows: Rows) -> NDArray[Any]:
+def _numbered(classes: NDArray[Any], labels: NDArray[Any]) -> Floats:
+    """Rows of weight 0 may hold other labels, and get some class's number."""
+    numbers = labels == classes[-1] if len(classes) == 2 else classes[:-1].searchsorted(labels)
+    return np.asarray(numbers, dtype=np.float64)
+
+
+def _classes_of(labels: NDArray[Any]) -> NDArray[Any]:
     try:
-        classes = np.unique(labels if len(rows) == len(labels) else labels[rows.index])
+        classes = np.unique(labels)
     except TypeError as error:
         raise InputError(
             "y mixes types of label, or has missing ones. Give every row a class of one type."

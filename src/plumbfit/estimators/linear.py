@@ -1,7 +1,9 @@
 """What the linear models share: scikit-learn's protocol, around the one engine."""
 
-from collections.abc import Sequence
-from typing import Any
+import copy
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from scipy.sparse import issparse
@@ -9,13 +11,16 @@ from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted
 
+from plumbfit.estimators.chunks import Chunks
 from plumbfit.estimators.inputs import as_matrix, as_weights, check_names, check_width
 from plumbfit.findings import InputError
-from plumbfit.rows import Floats, Rows
+from plumbfit.rows import Floats, Rows, RowSet
+from plumbfit.rows.dask_arrays import as_dask_array, is_dask
 from plumbfit.solvers.settings import Settings, is_count, require
 from plumbfit.summary import Sample
-from plumbfit.validation.folds import Folds, given_folds, k_folds
+from plumbfit.validation.folds import DEFAULT_FOLDS, Folds, given_folds
 from plumbfit.validation.held_out import refuse_too_many
+from plumbfit.validation.schemes import AtRandom
 from plumbfit.validation.training import Training, train
 
 
@@ -30,6 +35,19 @@ class _NumberedNames(Sequence[str]):
 
     def __getitem__(self, position: Any) -> Any:
         return f"x{self._numbers[position]}"
+
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def lazy_for_dask(method: Method) -> Method:
+    """Lets a method that takes rows take a Dask array or frame, and give a Dask array."""
+
+    @wraps(method)
+    def dispatch(self: "LinearModel", X: Any) -> Any:
+        return self._by_chunk(method, X) if is_dask(X) else method(self, X)
+
+    return cast(Method, dispatch)
 
 
 class LinearModel(BaseEstimator):
@@ -77,10 +95,20 @@ class LinearModel(BaseEstimator):
                 f"Found input variables with inconsistent numbers of samples: {[x.shape[0], len(y)]}"
             )
         weights = None if sample_weight is None else as_weights(sample_weight, len(y))
-        return Rows.of(x, y, weights, getattr(self, "feature_names_in_", _NumberedNames(x.shape[1])))
+        return Rows.of(x, y, weights, self._names)
 
-    def _train(self, rows: Rows, settings: Settings, groups: Any) -> Training:
-        folds = self._folds(rows, groups) if settings.tuned else None
+    def _chunks(self, X: Any, y: Any, sample_weight: Any) -> Chunks:
+        chunks = Chunks(X, y, sample_weight)
+        check_names(self, X._meta if hasattr(X, "columns") else np.empty((0, chunks.width)), reset=True)
+        check_width(self, chunks.width, reset=True)
+        return chunks
+
+    @property
+    def _names(self) -> Sequence[str]:
+        return getattr(self, "feature_names_in_", _NumberedNames(self.n_features_in_))
+
+    def _train(self, rows: RowSet, settings: Settings, groups: Any) -> Training:
+        folds = self._folds(rows, settings, groups) if settings.tuned else None
         training = train(Sample(rows) if folds is None else folds.sample, settings, folds)
         solution, tuning = training.solution, training.tuning
         self._predictor = solution.predictor
@@ -101,17 +129,39 @@ class LinearModel(BaseEstimator):
         self.findings_ = list(training.findings)
         return training
 
-    def _folds(self, rows: Rows, groups: Any) -> Folds:
-        seed = _seed(self.random_state)
-        if is_count(self.cv, 2):
+    def _folds(self, rows: RowSet, settings: Settings, groups: Any) -> Folds:
+        scheme = AtRandom(_seed(self.random_state), settings.classes)
+        if self.cv is None or is_count(self.cv, 2):
             if groups is not None:
                 raise InputError("groups needs a splitter that uses it, such as cv=GroupKFold(5).")
-            refuse_too_many(min(self.cv, len(rows)))
-            return k_folds(rows, int(self.cv), seed, stratified=is_classifier(self))
+            count = int(self.cv or DEFAULT_FOLDS)
+            refuse_too_many(min(count, len(rows)))
+            return scheme.folds(rows, count)
+        if not isinstance(rows, Rows):
+            raise InputError("With Dask input, cv must be a number. For groups or time, use plumbfit.fit.")
         splitter = check_cv(self.cv, rows.y, classifier=is_classifier(self))
         numbers = np.arange(len(rows.y))
         splits = [(numbers[train], numbers[test]) for train, test in splitter.split(rows.x, rows.y, groups)]
-        return given_folds(rows, splits, seed)
+        return given_folds(rows, splits, scheme.refold)
+
+    def _by_chunk(self, method: Callable[[Any, Any], Any], X: Any) -> Any:
+        """A method's result for Dask input, as a Dask array that is computed when it is asked for."""
+        check_is_fitted(self)
+        X = self._in_training_order(X)
+        if hasattr(X, "columns"):
+            check_names(self, X._meta, reset=False)
+        x = as_dask_array(X).rechunk({1: -1})
+        check_width(self, x.shape[1], reset=False)
+        plain = copy.copy(self)
+        plain.__dict__.pop("feature_names_in_", None)
+        example = method(plain, np.zeros((1, x.shape[1])))
+        shape = {"drop_axis": 1} if example.ndim == 1 else {"chunks": (x.chunks[0], example.shape[1:])}
+        return x.map_blocks(
+            lambda block: method(plain, block) if len(block) else example[:0],
+            dtype=example.dtype,
+            meta=example[:0],
+            **shape,
+        )
 
     def _decision(self, X: Any) -> Floats:
         if not hasattr(self, "coef_"):

@@ -6,10 +6,11 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import column_or_1d
 
-from plumbfit.estimators.linear import LinearModel
+from plumbfit.estimators.linear import LinearModel, lazy_for_dask
 from plumbfit.findings import InputError
 from plumbfit.findings.errors import warn_unless_verified
 from plumbfit.rows import Floats
+from plumbfit.rows.dask_arrays import is_dask
 
 
 class LinearRegressor(RegressorMixin, LinearModel):
@@ -92,10 +93,14 @@ class LinearRegressor(RegressorMixin, LinearModel):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Fit to the rows of `X`. `groups` goes to a splitter that needs it."""
         settings = self._settings(scale_target=bool(self.scale_target))
-        self._train(self._rows(X, _as_target(y), sample_weight), settings, groups)
+        if is_dask(X):
+            self._train(self._chunks(X, y, sample_weight).rows(self._names, _as_target), settings, groups)
+        else:
+            self._train(self._rows(X, _as_target(y), sample_weight), settings, groups)
         warn_unless_verified(self.check_.verified, self.findings_)
         return self
 
+    @lazy_for_dask
     def predict(self, X: Any) -> Floats:
         """A prediction for each row, in the target's units."""
         return self._decision(X)

@@ -70,17 +70,18 @@ def left_out(reason: str, names: Sequence[str]) -> Finding:
     return LEFT_OUT.found(f"{message} left out.", remedy, columns=names)
 
 
-def no_target(target: str, count: int, source: str, line: int) -> Finding:
-    message = f"Dropped {counted(count, 'row')} of {source} with no {quoted(target)}."
+def no_target(target: str, count: int, where: str, line: int) -> Finding:
+    message = f"Dropped {counted(count, 'row')} with no {quoted(target)}, first on {where}."
     return MISSING.found(message, "Fill in the target to use them.", columns=[target], line=line)
 
 
-def filled(counts: Mapping[str, int], source: str) -> Finding:
-    names = sorted(counts, key=lambda name: -counts[name])
+def filled(counts: Mapping[str, int], source: str) -> list[Finding]:
+    """None if every count is 0."""
+    names = sorted(filter(counts.get, counts), key=lambda name: -counts[name])
     where = some_of([f"{counts[name]:,} in {quoted(name)}" for name in names])
     message = f"Missing values in {source} were filled with the training mean: {where}."
     remedy = "If being missing matters in itself, add a column, as in --derive 'unknown = is_missing(NAME)'."
-    return MISSING.found(message, remedy, columns=names)
+    return [MISSING.found(message, remedy, columns=names)] if names else []
 
 
 def pooled(counts: Mapping[str, int], fewest_rows: int) -> Finding:
@@ -117,9 +118,10 @@ def out_of_range(
     return OUT_OF_RANGE.found(message, remedy, columns=[name], line=line)
 
 
-def duplicates(count: int, role: str, where: str, line: int, *, commonplace: bool) -> Finding:
+def duplicates(count: int, role: str, where: str, line: int, *, commonplace: bool, sampled: bool) -> Finding:
     verb = "has" if count == 1 else "have"
-    message = f"{counted(count, f'{role} row')} {verb} an identical twin in training, first on {where}."
+    rows = "About " * sampled + counted(count, f"{role} row")
+    message = f"{rows} {verb} an identical twin in training, such as {where}."
     remedy = (
         "If they are copies, remove them or keep them together with --groups; if coincidences, ignore this."
     )

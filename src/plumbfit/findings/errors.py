@@ -10,6 +10,10 @@ class InputError(ValueError):
     """The data, a file or an option cannot be used. The message names the cause and the way out."""
 
 
+class NoRowsError(InputError):
+    """A table, or one piece of it, holds no rows of data."""
+
+
 class NotVerifiedWarning(UserWarning):
     """A fit finished, but the check could not confirm its answer. Its findings say why."""
 
@@ -19,10 +23,10 @@ class DataWarning(UserWarning):
 
 
 def warn_of(findings: Iterable[Finding]) -> None:
-    """Pass the findings that are more than notes to the caller's caller."""
+    """Pass the findings that are more than notes to the code that asked for predictions."""
     for finding in findings:
         if finding.severity != "note":
-            warnings.warn(str(finding), DataWarning, stacklevel=3)
+            warnings.warn(str(finding), DataWarning, stacklevel=4)
 
 
 def warn_unless_verified(verified: bool, findings: Iterable[Finding]) -> None:

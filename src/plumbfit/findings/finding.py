@@ -1,7 +1,7 @@
 """One thing that the user should know, and the definition that it is an instance of."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 Severity = Literal["error", "warning", "note"]
@@ -23,6 +23,22 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.severity} [{self.code}] {self.message} {self.remedy}"
+
+
+_AND_LATER = " That is in one part of the table, and there is more in later parts."
+
+
+def merged(earlier: list[Finding], later: list[Finding]) -> list[Finding]:
+    """The findings of two parts of a table. One that both have, about the same columns, is told once."""
+    findings = list(earlier)
+    known = {(each.code, frozenset(each.columns)): position for position, each in enumerate(earlier)}
+    for each in later:
+        position = known.get((each.code, frozenset(each.columns)))
+        if position is None:
+            findings.append(each)
+        elif (first := findings[position]) != each or each.code == "missing":
+            findings[position] = replace(first, message=first.message.removesuffix(_AND_LATER) + _AND_LATER)
+    return findings
 
 
 @dataclass(frozen=True)

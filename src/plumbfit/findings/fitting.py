@@ -38,9 +38,9 @@ UNSCALED = Kind(
 )
 
 
-def constant_columns(names: Sequence[str], *, intercept: bool) -> Finding:
+def constant_columns(names: Sequence[str], count: int, *, intercept: bool) -> Finding:
     verb, owner = ("is", "its coefficient is") if len(names) == 1 else ("are", "their coefficients are")
-    message = f"{listed(names)} {verb} the same in every training row, so {owner} 0."
+    message = f"{listed(names, count)} {verb} the same in every training row, so {owner} 0."
     if intercept:
         return CONSTANT.found(message, "Drop such columns, or add rows where they vary.", columns=names)
     remedy = "A constant column does not stand in for the intercept: to have one, fit with the intercept on."

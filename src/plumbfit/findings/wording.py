@@ -18,9 +18,9 @@ def quoted(text: str) -> str:
     return f"'{printable(short)}'"
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], total: int | None = None) -> str:
     """`'a', 'b' and 'c'`, or the first few and a count of the rest."""
-    return some_of([quoted(name) for name in names[:_MOST_LISTED]], len(names))
+    return some_of([quoted(name) for name in names[:_MOST_LISTED]], total or len(names))
 
 
 def some_of(phrases: Sequence[str], total: int | None = None) -> str:

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from plumbfit.design.encoding import Variable, fewest_rows_for_a_level
-from plumbfit.design.novelty import gap_findings
 from plumbfit.findings import Finding, columns
 from plumbfit.model.fitted import Model
 from plumbfit.model.forecast import MOST_FEATURES_FOR_INTERVALS
@@ -27,14 +26,14 @@ def describe(study: Study, training: Training) -> Model:
     return Model(
         target=study.target,
         rows=len(rows),
-        source=study.sheet.table.description,
-        recipe=study.sheet.recipe([variable.name for variable in variables]),
+        source=study.shards.description,
+        recipe=study.shards.recipe([variable.name for variable in variables]),
         variables=variables,
         features=tuple(Feature(name, *numbers) for name, numbers in zip(rows.names, learned, strict=True)),
         equations=tuple(
             map(Equation, intercepts, levels, map(tuple, np.atleast_2d(predictor.slopes.T).tolist()))
         ),
-        log_smearing=study.outcome.log_smearing(predictor, rows),
+        log_smearing=study.outcome.log_smearing(problem, predictor),
         inference=_inference(study, training),
         settings=settings,
         alpha=None if settings.penalty == "none" else float(training.alpha),
@@ -85,7 +84,9 @@ def _fit_findings(training: Training, variables: tuple[Variable, ...]) -> list[F
 
 
 def _encoding_findings(study: Study, variables: tuple[Variable, ...]) -> list[Finding]:
-    findings = gap_findings(study.sources, study.index, "the training rows")
+    findings = columns.filled(
+        {name: each.missing for name, each in study.design.tallies.items()}, "the training rows"
+    )
     if pooled := {variable.name: len(variable.pooled) for variable in variables if variable.pooled}:
         findings.append(columns.pooled(pooled, fewest_rows_for_a_level(len(study.rows))))
     return findings

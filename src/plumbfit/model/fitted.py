@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from plumbfit.design.encoding import Variable
 from plumbfit.design.options import FileOptions
-from plumbfit.design.sheet import Recipe
+from plumbfit.design.reader import Recipe
+from plumbfit.design.sheet import Sheet
+from plumbfit.design.streaming import Stream
 from plumbfit.design.target import Target
-from plumbfit.findings import Finding
+from plumbfit.findings import Finding, InputError
 from plumbfit.findings.errors import warn_of
 from plumbfit.model.forecast import Forecast
 from plumbfit.model.records import Comparison, Equation, Evaluation, Feature, Inference
@@ -25,6 +27,14 @@ from plumbfit.solvers.solution import Check, Descent
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+Result = TypeVar("Result")
+
+
+def _gathered(stream: Stream[np.ndarray]) -> np.ndarray:
+    results = np.concatenate(list(stream))
+    warn_of(stream.findings)
+    return results
 
 
 @dataclass(frozen=True, repr=False)
@@ -114,27 +124,36 @@ class Model:
         names = [feature.name for feature in self.features]
         return self.by_class(dict(zip(names, row, strict=True)) for row in values)
 
-    def forecast(self, data: object, **reading: Any) -> Forecast:
-        """Everything that the model can say about the rows of a file or frame. Columns match by name."""
-        return Forecast(self, self.recipe.read(data, FileOptions.from_keywords(reading)))
+    @property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """The lowest and highest training value of each feature."""
+        return {feature.name: (feature.low, feature.high) for feature in self.features}
+
+    def forecasts(self, data: object, work: Callable[[Forecast], Result], **reading: Any) -> Stream[Result]:
+        """What `work` makes of each piece of a file or frame, in order. Columns are matched by name."""
+        if self.diverged:
+            raise InputError("This fit diverged, so it cannot predict. Its findings give the remedy.")
+
+        def of_sheet(sheet: Sheet) -> tuple[Result, list[Finding]]:
+            forecast = Forecast(self, sheet)
+            return work(forecast), forecast.findings
+
+        return Stream(data, self.recipe.reader(FileOptions.from_keywords(reading)), of_sheet)
 
     def predict(self, data: object, **reading: Any) -> np.ndarray:
         """For each row, a number in the target's units or the likeliest class."""
-        forecast = self.forecast(data, **reading)
-        warn_of(forecast.findings)
-        return forecast.predictions
+        return _gathered(self.forecasts(data, lambda forecast: forecast.predictions, **reading))
 
     def predict_proba(self, data: object, **reading: Any) -> Floats:
         """For each row, the probability of each of `target.classes`."""
-        forecast = self.forecast(data, **reading)
-        warn_of(forecast.findings)
-        return forecast.probabilities
+        return _gathered(self.forecasts(data, lambda forecast: forecast.probabilities, **reading))
 
     def predict_interval(self, data: object, interval: float = 0.95, **reading: Any) -> tuple[Floats, Floats]:
         """For each row, the lower and upper bounds that hold its target with this probability."""
-        forecast = self.forecast(data, **reading)
-        warn_of(forecast.findings)
-        return forecast.bounds(interval)
+        lower, upper = _gathered(
+            self.forecasts(data, lambda each: np.column_stack(each.bounds(interval)), **reading)
+        ).T
+        return lower, upper
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON. An existing file is replaced only once the new one is whole."""

@@ -1,4 +1,4 @@
-"""A model applied to the rows of a table."""
+"""A model applied to the rows of one piece of a table."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from plumbfit.design.matrix import FeatureMatrix, has_gaps
-from plumbfit.design.novelty import gap_findings, novelty_findings, source_columns
+from plumbfit.design.matrix import Encoder
+from plumbfit.design.novelty import novelty_findings
 from plumbfit.design.sheet import Sheet
 from plumbfit.design.target import label_text, read_weights
-from plumbfit.findings import Finding, InputError
+from plumbfit.findings import InputError
 from plumbfit.model.records import Interval
-from plumbfit.rows import Block, Floats, Index, Rows
+from plumbfit.rows import Block, Floats, Rows
 from plumbfit.solvers.settings import require
 from plumbfit.solvers.student import critical_value
 from plumbfit.validation.outcomes import Outcome
@@ -28,24 +28,18 @@ MOST_FEATURES_FOR_INTERVALS = 1000
 
 
 class Forecast:
-    """For all the sheet's rows, or for the rows `selection`."""
-
-    def __init__(self, model: Model, sheet: Sheet, selection: range | Index | None = None) -> None:
-        if model.diverged:
-            raise InputError("This fit diverged, so it cannot predict. Its findings give the remedy.")
+    def __init__(self, model: Model, sheet: Sheet) -> None:
         self._model, self._sheet, count = model, sheet, sheet.table.n_rows
-        self._names = [variable.name for variable in model.variables]
-        categorical = frozenset(variable.name for variable in model.variables if variable.levels is not None)
-        self.sources = source_columns(sheet, self._names, categorical)
-        matrix = FeatureMatrix(
-            model.variables, self.sources, [has_gaps(each) for each in self.sources], count
-        )
-        self._rows = Rows(matrix, np.empty(count), None, (), range(count) if selection is None else selection)
+        rows = Rows(np.empty((count, 0)), np.empty(count), None, (), range(count), origin=sheet)
+        names = [variable.name for variable in model.variables]
+        self.findings = [
+            *sheet.findings(names),
+            *novelty_findings(rows, model.variables, model.ranges, sheet.table.name),
+        ]
+        self._rows = Encoder(model.variables)(rows)
 
     @cached_property
     def _scores(self) -> Floats:
-        if not len(self._rows):
-            return np.empty((0, len(self._model.equations)))
         with np.errstate(over="ignore", invalid="ignore"):
             return self._model.predictor.predict(self._rows)
 
@@ -75,8 +69,6 @@ class Forecast:
                 "This model has no prediction intervals. They need a verified regression with no penalty, "
                 f"more rows than coefficients, and at most {MOST_FEATURES_FOR_INTERVALS:,} features."
             )
-        if not len(self._rows):
-            return np.empty(0), np.empty(0)
         reach = critical_value(coverage, inference.degrees_of_freedom or math.inf) * self._deviations(
             inference.interval
         )
@@ -103,17 +95,6 @@ class Forecast:
         weights = np.zeros(len(self._rows)) if weights is None else self._rows.pick(weights)
         noise = interval.noise / np.sqrt(np.where(weights > 0, weights, interval.usual_weight))
         return np.asarray(np.hypot(noise, self._rows.map(of_the_mean) * size))
-
-    def row_findings(self, source: str) -> list[Finding]:
-        """Gaps, unseen levels and values far out of range."""
-        model, index = self._model, self._rows.index
-        ranges = {feature.name: (feature.low, feature.high) for feature in model.features}
-        novelties = novelty_findings(self._sheet, model.variables, self.sources, ranges, index)
-        return [*novelties, *gap_findings(self.sources, index, source)]
-
-    @property
-    def findings(self) -> list[Finding]:
-        return [*self._sheet.findings(self._names), *self.row_findings(self._sheet.table.name)]
 
     def frame(self, coverage: float | None = None) -> pl.DataFrame:
         """The rows as they came, and then the new columns."""

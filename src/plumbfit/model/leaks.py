@@ -1,58 +1,66 @@
 """The leaks that careful folds do not stop: twins across a split, and columns that hold the answer."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from plumbfit.design.copies import target_copies
-from plumbfit.design.encoding import Source
-from plumbfit.design.sheet import Sheet
-from plumbfit.design.twins import in_several, twinned
+from plumbfit.design.shards import Shards
+from plumbfit.design.twins import across, fingerprints
 from plumbfit.findings import Finding, columns
+from plumbfit.model.evaluation import Trial
 from plumbfit.model.fitted import Model
 from plumbfit.model.study import Study, TestRows
-from plumbfit.rows import Index
-from plumbfit.validation.held_out import HeldOut
+from plumbfit.rows import RowSet
+from plumbfit.summary.histogram import Keys
 
+# Past this many rows, twins are looked for in a sample. From a cluster, even hashes should not pour in.
+_MOST_COMPARED, _MOST_SENT = 2**20, 2**14
 # Measurements never agree this well, and with fewer rows a tidy exercise is likelier than a leak.
 _PERFECT, _FEWEST_ROWS = 0.9999, 100
 _PART_OF_THE_SUM = 1e-3
 _NEARLY, _SAME_UNIT = 0.99, 0.02
 
 
-def twins_across_folds(study: Study, held_out: HeldOut) -> list[Finding]:
-    index, sides = study.rows.index, np.zeros(len(study.rows.y), dtype=np.intp)
-    sides[held_out.rows.index] = held_out.folds + 1
-    places, twins = twinned([(study.rows.y, study.sources, index)])
-    rows = index[places]
-    rows = rows[in_several(twins, sides[rows]) & (sides[rows] > 0)]
-    return _twins(study.sheet, rows, "held-out", len(held_out.rows))
-
-
-def twins_in_test(study: Study, test: TestRows, sources: Sequence[Source]) -> list[Finding]:
-    training = len(study.rows)
-    places, twins = twinned(
-        [(study.rows.y, study.sources, study.rows.index), (test.rows.y, sources, test.rows.index)]
-    )
-    leaked = places[in_several(twins, (places >= training).astype(np.intp)) & (places >= training)]
-    return _twins(test.sheet, test.rows.index[leaked - training], "test", len(test.rows))
-
-
-def _twins(sheet: Sheet, rows: Index, role: str, among: int) -> list[Finding]:
-    if not len(rows):
-        return []
-    first = int(rows[0])
+def twins_across_folds(study: Study, trial: Trial, held_out: int) -> list[Finding]:
+    """`held_out` counts the rows that were scored, which under a time rule leaves out the first piece."""
+    share, sets = _share(study, len(study.rows)), [piece.rows for piece in trial.pieces]
+    sides = range(len(sets)) if trial.folds else [None]
+    twins = across(_prints(study, sets, sides, share))
+    twins = twins if held_out == len(study.rows) else twins[:, twins[2] > 0]
     # Where nearly every row has a twin, the columns most likely just have few values.
-    commonplace = role == "held-out" and len(rows) > 0.9 * among
-    return [
-        columns.duplicates(
-            len(rows), role, sheet.where(first), sheet.table.line(first), commonplace=commonplace
+    return _twins(study.shards, twins, share, "held-out", commonplace=twins.shape[1] > 0.9 * share * held_out)
+
+
+def twins_in_test(study: Study, test: TestRows) -> list[Finding]:
+    share = _share(study, len(study.rows) + len(test.rows))
+    twins = across(
+        np.hstack(
+            [_prints(study, [rows], [side], share) for side, rows in enumerate([study.rows, test.rows])]
         )
-    ]
+    )
+    return _twins(test.shards, twins[:, twins[2] == 1], share, "test", commonplace=False)
+
+
+def _share(study: Study, rows: int) -> float:
+    return min((_MOST_SENT if study.shards.runner.is_remote else _MOST_COMPARED) / rows, 1.0)
+
+
+def _prints(study: Study, sets: Sequence[RowSet], sides: Sequence[int | None], share: float) -> Keys:
+    works = [partial(fingerprints, study.names, share, side) for side in sides]
+    return np.hstack(sets[0].reduce_each(sets, works, lambda a, b: np.hstack([a, b])))
+
+
+def _twins(shards: Shards, twins: Keys, share: float, role: str, *, commonplace: bool) -> list[Finding]:
+    if not twins.size:
+        return []
+    count, place = round(twins.shape[1] / share), shards.place(int(twins[1].min()))
+    return [columns.duplicates(count, role, *place, commonplace=commonplace, sampled=share < 1)]
 
 
 def giveaways(study: Study, model: Model) -> list[Finding]:
-    found = target_copies(study.target, study.rows.y, study.sources, study.rows.index)
+    found = target_copies(study.target, study.rows, {name: study.shards.kind(name) for name in study.names})
     r2 = (model.cv and model.cv.scores.get("r2")) or 0.0
     if found or r2 < _NEARLY or model.rows < _FEWEST_ROWS:
         return found

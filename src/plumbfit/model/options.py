@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from numbers import Real
-from os import PathLike
 
 from plumbfit.design.options import ColumnOptions
 from plumbfit.findings import InputError
@@ -29,8 +28,6 @@ class Options(ColumnOptions):
     test: object = None
     test_size: float | None = None
     seed: int = 0
-
-    output: str | PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         folds, size = self.folds, self.test_size

@@ -1,21 +1,27 @@
 """`plumbfit scale`: learn a scaling from one table, for a model that lives elsewhere."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from plumbfit.design.labelling import Labelling
 from plumbfit.design.options import ColumnOptions
-from plumbfit.design.roles import assign_roles, usable_features
-from plumbfit.design.sheet import Recipe, Sheet
-from plumbfit.design.target import read_weights
+from plumbfit.design.reader import Recipe
+from plumbfit.design.roles import assign_roles
+from plumbfit.design.shards import Shards
+from plumbfit.design.sheet import Sheet
+from plumbfit.design.tallies import NumberTally
+from plumbfit.design.usable import usable_features
 from plumbfit.findings import Finding, InputError
 from plumbfit.findings.fitting import constant_when_scaled
-from plumbfit.rows import Floats, Rows
+from plumbfit.rows import Floats, Rows, RowSet
 from plumbfit.scaling import SCALERS, learn_scaling
 from plumbfit.solvers.settings import require_choice
-from plumbfit.summary import Moments, Sample
-from plumbfit.tables import ColumnFormat, NumberColumn
+from plumbfit.summary import Moments
+from plumbfit.summary.sweep import summarise
+from plumbfit.tables import ColumnFormat
 
 
 @dataclass(frozen=True)
@@ -62,44 +68,53 @@ class TableScaling:
     def scaled_recipe(self) -> Recipe:
         """Reads back what `apply` wrote: plain numbers, with the derived columns among them."""
         formats = tuple(ColumnFormat(each.name, "number", decimal=".") for each in self.columns)
-        return replace(self.recipe, inputs=formats, derive=(), missing=())
+        return replace(self.recipe, inputs=formats, derive=(), categorical=(), missing=())
 
 
 def learn_table_scaling(
-    sheet: Sheet, target: str | None, scaler: str, options: ColumnOptions
+    shards: Shards, target: str | None, scaler: str, options: ColumnOptions
 ) -> tuple[TableScaling, list[Finding]]:
     require_choice("scaler", scaler, SCALERS)
-    if not sheet.table.n_rows:
-        raise InputError(f"{sheet.table.name} has no rows to learn from.")
-    roles = assign_roles(sheet, target, options)
-    weights = read_weights(sheet, roles.weights)
-    if weights is not None:
-        sheet.refuse(np.isnan(weights), str(roles.weights), "is missing", "Give the row a weight.")
-    counting = np.ones(sheet.table.n_rows, dtype=bool) if weights is None else weights > 0
-    if not counting.any():
-        raise InputError(f"Every row of {sheet.table.name} has weight 0.")
-    usable, _ = usable_features(sheet, roles, np.flatnonzero(counting))
+    roles = assign_roles(shards.head, target, options)
+    shards.load([*roles.features, *filter(None, [roles.weights])])
+    rows = shards.rows(Labelling(None, roles.weights))
+    if not len(rows):
+        raise InputError(f"Every row of {shards.name} has weight 0.")
     names = [
-        column.name
-        for column in sheet.columns(usable)
-        if isinstance(column, NumberColumn) and column.name not in roles.categorical
+        name
+        for name, tally in usable_features(shards, roles, rows)[0].items()
+        if isinstance(tally, NumberTally)
     ]
     if not names:
-        raise InputError(f"{sheet.table.name} has no column of numbers to scale.")
+        raise InputError(f"{shards.name} has no column of numbers to scale.")
+    summaries = rows.reduce(partial(_summaries, names), _merged)
     columns = tuple(
-        _learn(name, sheet.numbers(name, "a column to scale"), weights, counting, scaler) for name in names
+        _learn(name, scaler, summary, rows) for name, summary in zip(names, summaries, strict=True) if summary
     )
-    findings = sheet.findings(names)
+    findings = shards.findings(names)
     if constant := [each.name for each in columns if each.constant]:
         findings.append(constant_when_scaled(constant))
-    return TableScaling(scaler, int(counting.sum()), sheet.recipe(names), columns), findings
+    return TableScaling(scaler, len(rows), shards.recipe(names), columns), findings
 
 
-def _learn(
-    name: str, values: Floats, weights: Floats | None, counting: np.ndarray, scaler: str
-) -> ColumnScale:
-    rows = Rows(values[:, None], values, weights, [name], np.flatnonzero(counting & ~np.isnan(values)))
-    scaling = learn_scaling(scaler, Sample(rows).summary(Moments), lambda: rows)
+def _alone(name: str, rows: Rows) -> Rows:
+    return replace(rows, x=rows.origin.column(name).values[:, None])
+
+
+def _summaries(names: list[str], rows: Rows) -> list[Moments | None]:
+    """Of each column's present values."""
+    rows.origin.refuse_infinite(names)
+    index, columns = rows.index, (_alone(name, rows) for name in names)
+    present = (column.select(index[~np.isnan(column.x[index, 0])]) for column in columns)
+    return [summarise(Moments, column) if len(column) else None for column in present]
+
+
+def _merged(first: list[Moments | None], second: list[Moments | None]) -> list[Moments | None]:
+    return [a.merge(b) if a and b else a or b for a, b in zip(first, second, strict=True)]
+
+
+def _learn(name: str, scaler: str, summary: Moments, rows: RowSet) -> ColumnScale:
+    scaling = learn_scaling(scaler, summary, lambda: rows.transformed(partial(_alone, name), [name]))
     constant = (
         (float(scaling.low[0]), float(scaling.high[0])) if scaling.constant[0] and scaler != "none" else None
     )

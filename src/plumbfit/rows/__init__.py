@@ -1,6 +1,7 @@
 """Blocks of numbers, and the runner that maps and merges over them."""
 
 from plumbfit.rows.arrays import Flags, Floats, Index
+from plumbfit.rows.rowset import RowSet
 from plumbfit.rows.source import Block, Matrix, Rows
 from plumbfit.rows.threads import merge_pairwise, single_threaded_blas, spread_over_cores
 
@@ -10,6 +11,7 @@ __all__ = [
     "Floats",
     "Index",
     "Matrix",
+    "RowSet",
     "Rows",
     "merge_pairwise",
     "single_threaded_blas",

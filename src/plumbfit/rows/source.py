@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from plumbfit.rows.arrays import Floats, Index
+from plumbfit.rows.arrays import Flags, Floats, Index
 from plumbfit.rows.threads import merge_pairwise, spread_over_cores
 
 Result = TypeVar("Result")
@@ -41,8 +43,33 @@ class Block(NamedTuple):
     weights: Floats | None
 
 
+class Shape(ABC):
+    """How rows of some width are cut up for a pass."""
+
+    @property
+    @abstractmethod
+    def width(self) -> int: ...
+
+    @property
+    def is_sparse(self) -> bool:
+        return False
+
+    @property
+    def block_size(self) -> int:
+        """How many rows are read, and filled in if they are sparse, at a time."""
+        cached, most = (_rows_within(cells, self.width) for cells in (_CELLS_IN_BLOCK, _MOST_CELLS_IN_BLOCK))
+        return min(max(cached, _FEWEST_ROWS_IN_BLOCK), _MOST_ROWS_IN_BLOCK, most)
+
+    @property
+    def part_size(self) -> int:
+        size = self.block_size * _BLOCKS_IN_PART
+        return (
+            max(size, _MOST_ROWS_IN_BLOCK, self.width // _COLUMNS_PER_SPARSE_ROW) if self.is_sparse else size
+        )
+
+
 @dataclass(frozen=True, eq=False)
-class Rows:
+class Rows(Shape):
     """The rows `selection` of the features `x`, the target `y` and the positive `weights`."""
 
     x: Matrix
@@ -50,6 +77,12 @@ class Rows:
     weights: Floats | None
     names: Sequence[str]
     selection: range | Index
+    first: int = 0
+    """Where the arrays are one shard of a table, the number of their first row in it."""
+    groups: np.ndarray | None = None
+    times: Floats | None = None
+    origin: Any = None
+    """The columns that the features are made from."""
 
     @classmethod
     def of(cls, x: Matrix, y: Floats, weights: Floats | None, names: Sequence[str]) -> Rows:
@@ -66,7 +99,7 @@ class Rows:
 
     @property
     def index(self) -> Index:
-        """The selected rows' numbers in the whole table."""
+        """The selected rows' places in the arrays."""
         rows = self.selection
         return np.arange(rows.start, rows.stop, rows.step) if isinstance(rows, range) else rows
 
@@ -75,22 +108,21 @@ class Rows:
         """Whether `x` is one of scipy's CSR or CSC matrices."""
         return hasattr(self.x, "indptr")
 
-    @property
-    def block_size(self) -> int:
-        """How many rows are read, and filled in if they are sparse, at a time."""
-        cached, most = (_rows_within(cells, self.width) for cells in (_CELLS_IN_BLOCK, _MOST_CELLS_IN_BLOCK))
-        return min(max(cached, _FEWEST_ROWS_IN_BLOCK), _MOST_ROWS_IN_BLOCK, most)
-
-    @property
-    def part_size(self) -> int:
-        size = self.block_size * _BLOCKS_IN_PART
-        return (
-            max(size, _MOST_ROWS_IN_BLOCK, self.width // _COLUMNS_PER_SPARSE_ROW) if self.is_sparse else size
-        )
-
     def select(self, selection: range | Index) -> Rows:
         """Other rows of the same table."""
         return replace(self, selection=selection)
+
+    def where(self, marks: Flags) -> Rows:
+        """The rows of the arrays that are marked."""
+        return self.select(range(len(marks)) if marks.all() else np.flatnonzero(marks))
+
+    @property
+    def numbers(self) -> Index:
+        """The selected rows' numbers in the whole table."""
+        return self.first + self.index
+
+    def own_weights(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.pick(self.weights)
 
     def pick(self, values: Floats) -> Floats:
         """The selected entries of a vector that has one for each row of the whole table."""
@@ -119,6 +151,41 @@ class Rows:
     def reduce(self, work: Callable[[Rows], Result], merge: Callable[[Result, Result], Result]) -> Result:
         """One pass: `work` on each part, merged."""
         return merge_pairwise(merge, spread_over_cores(work, self.parts()))
+
+    def reduce_each(
+        self,
+        sets: Sequence[Rows],
+        works: Sequence[Callable[[Rows], Result]],
+        merge: Callable[[Result, Result], Result],
+    ) -> list[Result]:
+        parts = [rows.parts() for rows in sets]
+        tasks = [(work, part) for work, own in zip(works, parts, strict=True) for part in own]
+        run = spread_over_cores if sum(map(len, sets)) > _MOST_ROWS_IN_BLOCK * len(sets) else map
+        results = run(lambda task: task[0](task[1]), tasks)
+        merged = [merge_pairwise(merge, islice(results, len(own))) for own in parts]
+        next(results, None)  # Running the pass to its end lets go of the threads.
+        return merged
+
+    def survey(self, work: Callable[[Rows], Result]) -> list[Result]:
+        return [work(self)]
+
+    def divide(
+        self, label: Callable[[Rows, Any], np.ndarray], hints: Sequence[Any] | None = None
+    ) -> list[Rows]:
+        labels = label(self, hints[0] if hints else None)
+        order = labels.astype(np.min_scalar_type(labels.max())).argsort(kind="stable")
+        return [self.select(own) for own in np.split(self.index[order], np.bincount(labels).cumsum()[:-1])]
+
+    def joined(self, others: Sequence[Rows]) -> Rows:
+        if sum(map(len, others)) + len(self) == len(self.y):
+            return self.select(range(len(self.y)))
+        return self.select(np.sort(np.concatenate([rows.index for rows in (self, *others)]), kind="stable"))
+
+    def without(self, others: Rows) -> Rows:
+        return self.select(np.delete(self.index, self.index.searchsorted(others.index)))
+
+    def transformed(self, change: Callable[[Rows], Rows], names: Sequence[str]) -> Rows:
+        return replace(change(self), names=names)
 
     def map(self, work: Callable[[Block], Floats]) -> Floats:
         """One pass that gives a result for each row, in order."""

@@ -56,6 +56,16 @@ single_threaded_blas = _BlasLimit().hold
 _this_thread = threading.local()
 
 
+@contextmanager
+def on_this_thread() -> Iterator[None]:
+    """For work whose caller already keeps the cores busy."""
+    before, _this_thread.is_worker = getattr(_this_thread, "is_worker", False), True
+    try:
+        yield
+    finally:
+        _this_thread.is_worker = before
+
+
 def spread_over_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """`map(work, items)` on all cores, running only a little ahead of the caller."""
     if len(items) < 2 or getattr(_this_thread, "is_worker", False):

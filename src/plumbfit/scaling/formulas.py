@@ -6,7 +6,7 @@ import numpy as np
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted, suggestion
-from plumbfit.rows import Flags, Floats, Rows
+from plumbfit.rows import Flags, Floats, RowSet
 from plumbfit.scaling.scaling import Scaling
 from plumbfit.summary.moments import Moments, is_rounding_noise
 from plumbfit.summary.quantiles import row_quantiles
@@ -16,7 +16,7 @@ SCALERS = ("zscore", "minmax", "robust", "none")
 _FLOAT = np.finfo(np.float64)
 
 
-def learn_scaling(name: str, moments: Moments, rows: Callable[[], Rows]) -> Scaling:
+def learn_scaling(name: str, moments: Moments, rows: Callable[[], RowSet]) -> Scaling:
     """The scaling of a model's features. The last column of `moments` is the target, which is left out."""
     if name == "zscore":
         return zscore(moments)[:-1]

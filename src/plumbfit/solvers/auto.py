@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from plumbfit.rows import Rows
+from plumbfit.rows import RowSet
 from plumbfit.solvers import descent, exact, wide
 from plumbfit.solvers.grids import ridge_grid
 from plumbfit.solvers.inference import uncertainty
@@ -15,7 +15,7 @@ EXACT = Solver(CrossProducts, exact.solve, exact.estimate, exact.path, ridge_gri
 DESCENT = Solver(CrossProducts, descent.solve, descent.estimate, exact.path, ridge_grid, uncertainty)
 
 
-def choose_solver(settings: Settings, rows: Rows) -> Solver:
+def choose_solver(settings: Settings, rows: RowSet) -> Solver:
     """Raises `InputError`, before any work, where the user's choice cannot be carried out."""
     if settings.classes or settings.l1_share:
         # Imported only when needed, to keep a small least-squares run quick to start.

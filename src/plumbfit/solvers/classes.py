@@ -3,9 +3,20 @@
 Scores run along the last axis. Two classes have one: the log odds of the second. More have one each.
 """
 
+import operator
+
 import numpy as np
 
-from plumbfit.rows import Floats
+from plumbfit.rows import Floats, Rows, RowSet
+
+
+def class_weights(rows: RowSet, classes: int) -> Floats:
+    """The total weight of each class."""
+
+    def totals(part: Rows) -> Floats:
+        return np.bincount(part.pick(part.y).astype(np.intp), part.own_weights(), classes).astype(np.float64)
+
+    return rows.reduce(totals, operator.add)
 
 
 def log_probabilities(scores: Floats) -> Floats:

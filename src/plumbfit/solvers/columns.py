@@ -22,7 +22,7 @@ class StandardColumns:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.rows = problem, problem.sample.rows
+        self.problem, self.rows = problem, problem.sample.held
         rows, moments = self.rows, problem.moments
         self.shape = len(rows), len(problem.active)
         weights = np.ones(len(rows)) if rows.weights is None else rows.pick(rows.weights)

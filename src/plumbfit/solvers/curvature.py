@@ -157,8 +157,11 @@ def _whitened_rows(curvature: Curvature) -> tuple[Floats, float]:
     features, rows = problem.active[columns], problem.sample.rows
     matrix = np.zeros((problem.width, whitener.shape[1]))
     matrix[features] = whitener / problem.spread[columns, None]
-    whitened = _Whitened(rows, problem.origin[:-1], problem.reach[:-1], matrix)
-    summary = Sample(replace(rows, x=whitened)).summary(CrossProducts)
+    origin, reach = problem.origin[:-1], problem.reach[:-1]
+    whitened = rows.transformed(
+        lambda own: replace(own, x=_Whitened(own, origin, reach, matrix)), [""] * whitener.shape[1]
+    )
+    summary = Sample(whitened).summary(CrossProducts)
     unit, mean = summary.unit[:-1], summary.mean[:-1]
     products = summary.second[:-1, :-1] * unit * unit[:, None]
     if not problem.settings.intercept:

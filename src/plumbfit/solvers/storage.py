@@ -24,7 +24,7 @@ class DenseStorage:
     """Read from the user's array, a few rows at a time."""
 
     def __init__(self, sample: Sample, origin: Floats, divisor: Floats | None) -> None:
-        self._rows, self._divisor = sample.rows, divisor
+        self._rows, self._divisor = sample.held, divisor
         self._origin = origin if divisor is None else origin / divisor
         self._moved = bool(origin.any())
         self._step = max(_CELLS_IN_PIECE // self._rows.width, _FEWEST_ROWS_IN_PIECE)

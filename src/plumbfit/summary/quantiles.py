@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from plumbfit.rows import Floats, Index, Rows, spread_over_cores
+from plumbfit.rows import Floats, Index, Rows, RowSet, spread_over_cores
 from plumbfit.summary.compressed import canonical
+from plumbfit.summary.narrowing import narrowed_neighbours
 from plumbfit.summary.selection import ranked_values
 
 _CELLS_IN_GROUP = 2**17
@@ -32,8 +33,12 @@ def column_quantiles(x: Any, levels: Sequence[float], weights: Floats | None = N
     return _sparse(x, np.array(levels), _as_counts(weights))
 
 
-def row_quantiles(rows: Rows, levels: Sequence[float]) -> Floats:
+def row_quantiles(rows: RowSet, levels: Sequence[float]) -> Floats:
     """`column_quantiles` of the selected rows' features."""
+    if not isinstance(rows, Rows):
+        least, most = rows.reduce(_weight_range, lambda a, b: (min(a[0], b[0]), max(a[1], b[1])))
+        one_row = None if least == most <= 1 else _one_row(least, most)
+        return _between(*narrowed_neighbours(rows, levels, one_row))
     weights = None if rows.weights is None else rows.pick(rows.weights)
     if isinstance(rows.x, np.ndarray):
         everything = isinstance(rows.selection, range) and rows.selection == range(len(rows.x))
@@ -48,9 +53,18 @@ def row_quantiles(rows: Rows, levels: Sequence[float]) -> Floats:
 def _as_counts(weights: Floats | None) -> Floats | None:
     if weights is None:
         return None
-    one_row = max(min(weights.min(), 1.0), weights.max() / _LARGEST_COUNT)
-    counts: Floats = np.maximum(weights / one_row, 1.0)
+    counts: Floats = np.maximum(weights / _one_row(weights.min(), weights.max()), 1.0)
     return counts
+
+
+def _one_row(least: float, most: float) -> float:
+    """The weight that counts as one row."""
+    return max(min(least, 1.0), most / _LARGEST_COUNT)
+
+
+def _weight_range(rows: Rows) -> tuple[float, float]:
+    weights = rows.own_weights()
+    return float(weights.min()), float(weights.max())
 
 
 def _dense(x: Any, selection: slice | Index, levels: Floats, counts: Floats | None) -> Floats:

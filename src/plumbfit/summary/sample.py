@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from plumbfit.rows import Rows, merge_pairwise, spread_over_cores
+from plumbfit.rows import Rows, RowSet, merge_pairwise, spread_over_cores
 from plumbfit.summary.compressed import along_longer_side
 from plumbfit.summary.moments import CrossProducts, Factor, Moments
 from plumbfit.summary.sweep import summarise
@@ -29,33 +29,41 @@ class Sample:
     A fold's training sample is the union of the other folds, so the held-out rows have no way into it.
     """
 
-    def __init__(self, content: Rows | Sequence[Sample]) -> None:
-        self._content = content
-        self.pieces: Sequence[Sample] = () if isinstance(content, Rows) else content
+    def __init__(self, content: RowSet | Sequence[Sample]) -> None:
+        self._rows = None if isinstance(content, Sequence) else content
+        self.pieces: Sequence[Sample] = content if isinstance(content, Sequence) else ()
         """The samples that this one is the union of, if any."""
         self._summaries: dict[type[Moments], Moments] = {}
 
     def __len__(self) -> int:
-        return len(self._content) if isinstance(self._content, Rows) else sum(map(len, self.pieces))
+        return sum(map(len, self.pieces)) if self._rows is None else len(self._rows)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Work that mentions a sample does not take its summaries to the workers."""
+        return Sample, (self.rows,)
 
     @property
-    def table(self) -> Rows:
-        """Some of the rows: the cheap way to the width, the names and the arrays."""
-        return self._content if isinstance(self._content, Rows) else self.pieces[0].table
+    def table(self) -> RowSet:
+        """Some of the rows: the cheap way to the width and the names."""
+        return self.pieces[0].table if self._rows is None else self._rows
 
     @cached_property
-    def rows(self) -> Rows:
-        if isinstance(self._content, Rows):
-            return self._content
-        if len(self) == len(self.table.y):
-            return self.table.select(range(len(self)))
-        index = np.concatenate([leaf.rows.index for leaf in self._leaves()])
-        return self.table.select(np.sort(index, kind="stable"))
+    def rows(self) -> RowSet:
+        if self._rows is not None:
+            return self._rows
+        first, *others = (leaf.rows for leaf in self._leaves())
+        return first.joined(others)
+
+    @property
+    def held(self) -> Rows:
+        """The rows, for the wide solvers, which are chosen only for rows that are in memory."""
+        assert isinstance(self.rows, Rows)
+        return self.rows
 
     @cached_property
     def compressed(self) -> Any:
         """Sparse rows as one float64 CSR or CSC matrix, which their summary and their solver share."""
-        return along_longer_side(self.rows)
+        return along_longer_side(self.held)
 
     def summary(self, kind: type[Kind]) -> Kind:
         if kind not in self._summaries:
@@ -73,6 +81,11 @@ class Sample:
 
 def _summarise_together(kind: type[Moments], samples: list[Sample]) -> None:
     """One pass, which reads each row once, for the summaries of all these samples."""
+    if samples and not isinstance(first := samples[0].rows, Rows):
+        sets, works = [sample.rows for sample in samples], [partial(summarise, kind)] * len(samples)
+        for sample, summary in zip(samples, first.reduce_each(sets, works, kind.merge), strict=True):
+            sample._summaries[kind] = summary
+        return
     tasks = [_tasks(kind, sample) for sample in samples]
     cells = sum(len(sample) * sample.table.width for sample in samples)
     run = spread_over_cores if cells > _WORTH_THREADS else map
@@ -84,7 +97,7 @@ def _summarise_together(kind: type[Moments], samples: list[Sample]) -> None:
 
 def _tasks(kind: type[Moments], sample: Sample) -> list[Callable[[], Moments]]:
     """Pieces of work whose results merge into the sample's summary."""
-    rows, x = sample.rows, sample.rows.x
+    rows, x = sample.held, sample.held.x
     if rows.is_sparse and kind is not Factor and _is_mostly_zeros(rows):
         from plumbfit.summary.columnwise import cross_products_of, moments_of
 

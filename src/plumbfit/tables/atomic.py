@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import printable
+from plumbfit.tables.sources.files import files_of
 
 
 def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:
@@ -63,8 +64,9 @@ def _is_same_file(path: Path, source: object) -> bool:
     if not isinstance(source, str | os.PathLike):
         return False
     try:
-        return os.path.samestat(path.stat(), os.fstat(0) if str(source) == "-" else Path(source).stat())
-    except OSError:
+        files = (os.fstat(0) if file == "-" else Path(file).stat() for file in files_of(os.fsdecode(source)))
+        return any(os.path.samestat(path.stat(), file) for file in files)
+    except (OSError, InputError):
         return False  # An input that cannot be opened is reported by its reader.
 
 

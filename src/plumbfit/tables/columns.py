@@ -60,6 +60,12 @@ class NumberColumn:
     values: Floats
     format: ColumnFormat
     findings: tuple[Finding, ...] = ()
+    is_guess: bool = False
+    """Whether the cells would also have allowed the other decimal mark."""
+
+    @property
+    def count(self) -> int:
+        return len(self.values) - int(np.count_nonzero(np.isnan(self.values)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +78,10 @@ class TextColumn:
     format: ColumnFormat
     findings: tuple[Finding, ...] = ()
 
+    @property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.codes >= 0))
+
 
 @dataclass(frozen=True, eq=False)
 class DateColumn:
@@ -83,6 +93,10 @@ class DateColumn:
     findings: tuple[Finding, ...] = ()
     doubt: str | None = None
     """Why the dates cannot be used, when the order of day and month is unknown."""
+
+    @property
+    def count(self) -> int:
+        return int(np.count_nonzero(~np.isnat(self._values)))
 
     @property
     def values(self) -> Dates:

@@ -1,13 +1,15 @@
 """A table whose columns are typed when they are first asked for."""
 
+import copy
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted, suggestion
+from plumbfit.rows import spread_over_cores
 from plumbfit.tables.cells import Context, Conventions, Missing, typed_column
 from plumbfit.tables.columns import Column, ColumnFormat
 from plumbfit.tables.names import matched
@@ -57,9 +59,18 @@ class Table:
     def columns(self, names: Iterable[str]) -> list[Column]:
         wanted = list(names)
         if self.n_rows >= _ROWS_WORTH_THREADS and self._has_work(wanted):
-            with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-                list(pool.map(self.column, dict.fromkeys(wanted)))
+            list(spread_over_cores(self.column, list(dict.fromkeys(wanted))))
         return [self.column(name) for name in wanted]
+
+    def detached(self, names: Sequence[str]) -> "Table":
+        """These columns, typed, without the cells that they were read from: small to keep or to send."""
+        kept, lines = copy.copy(self), self._grid.lines
+        kept._typed = dict(zip(names, self.columns(names), strict=True))
+        if lines is not None and lines[-1] - lines[0] == len(lines) - 1:
+            lines = range(int(lines[0]), int(lines[-1]) + 1)
+        kept._grid = replace(self._grid, cells={}, original=pl.DataFrame, lines=lines)
+        vars(kept).pop("frame", None)
+        return kept
 
     def own_name(self, name: str) -> str:
         """A column's name in `frame`, where training may have spelled it differently."""

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
@@ -21,21 +21,32 @@ _CONTROLS = [chr(code) for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(cod
 _ESCAPES = {"\r\n": "\n"} | {control: printable(control) for control in _CONTROLS}
 
 
-def write_csv(frame: pl.DataFrame, destination: str | os.PathLike[str] | None) -> None:
-    """Write UTF-8 CSV to a path, atomically, or to standard output."""
+def write_csv(
+    frames: pl.DataFrame | Iterable[pl.DataFrame], destination: str | os.PathLike[str] | None
+) -> None:
+    """Write frames with the same columns as one UTF-8 CSV: to a path, atomically, or to standard output."""
+    blocks = csv_blocks([frames] if isinstance(frames, pl.DataFrame) else frames)
     if destination is not None:
         with atomic_write(destination) as file:
-            file.writelines(csv_blocks(frame))
+            file.writelines(blocks)
     elif hasattr(sys.stdout, "buffer"):
         sys.stdout.flush()
-        sys.stdout.buffer.writelines(csv_blocks(frame))
+        sys.stdout.buffer.writelines(blocks)
         sys.stdout.buffer.flush()
     else:  # A notebook's standard output takes only text.
-        sys.stdout.writelines(block.decode() for block in csv_blocks(frame))
+        sys.stdout.writelines(block.decode() for block in blocks)
 
 
-def csv_blocks(frame: pl.DataFrame) -> Iterator[bytes]:
-    yield _encoded(_defused(pl.Series(frame.columns, dtype=pl.String)).to_frame().transpose())
+def csv_blocks(frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:
+    names: list[str] = []
+    for frame in frames:
+        if not names:
+            names = frame.columns
+            yield _encoded(_defused(pl.Series(names, dtype=pl.String)).to_frame().transpose())
+        yield from _rows(frame if frame.columns == names else pl.DataFrame([frame[name] for name in names]))
+
+
+def _rows(frame: pl.DataFrame) -> Iterator[bytes]:
     for block in frame.iter_slices(max(_LEAST_BLOCK_ROWS, _CELLS_PER_BLOCK // frame.width)):
         safe = {str(position): _defused(_flattened(cells)) for position, cells in enumerate(block)}
         yield _encoded(pl.DataFrame(safe))

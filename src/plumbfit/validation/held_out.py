@@ -1,39 +1,87 @@
-"""A prediction for each row, by a model that learned nothing from that row."""
+"""For each row, a model that learned nothing from that row."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from plumbfit.findings import InputError
-from plumbfit.rows import Block, Floats, Index, Rows
+from plumbfit.rows import Floats, Rows, RowSet, merge_pairwise
+from plumbfit.rows.hashing import about
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.auto import EXACT, choose_solver
-from plumbfit.solvers.curvature import factorise
+from plumbfit.solvers.auto import choose_solver
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.solver import Solver
-from plumbfit.summary import Sample
-from plumbfit.validation.folds import Folds, Split
+from plumbfit.validation.folds import Split
+from plumbfit.validation.metrics import Scores
 from plumbfit.validation.outcomes import Outcome
+from plumbfit.validation.relearning import Encode, Relearned
 from plumbfit.validation.training import blas_threads_for
 from plumbfit.validation.tuning import tune
 
+Result = TypeVar("Result")
+Predict = Callable[[Rows], tuple[Floats, Floats]]
+"""For rows before any encoding: their predictions, and those of a model with no features."""
+
 MOST_REFITS = 25_000
-# Dividing by `1 - leverage` magnifies the residual's rounding. Rows nearer to 1 than this are refitted.
-_LEAST_ROOM = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """The rows that were held out, and for each of them, in the form that `Outcome` describes:"""
+    """Sets of held-out rows, and for each the way to predict them. No prediction is kept."""
 
-    rows: Rows
-    predictions: Floats
-    baseline: Floats
-    """What a model with no features predicts."""
-    folds: Index
-    """The fold that held it out."""
+    outcome: Outcome
+    sets: Sequence[RowSet]
+    predictors: Sequence[Predict]
     diverged_folds: int = 0
+
+    def __len__(self) -> int:
+        return sum(map(len, self.sets))
+
+    def reduce(
+        self, work: Callable[[int, Rows], Result], merge: Callable[[Result, Result], Result]
+    ) -> Result:
+        """One pass, in which `work` is told which set the rows are from."""
+        works = [partial(work, position) for position in range(len(self.sets))]
+        return merge_pairwise(merge, self.sets[0].reduce_each(self.sets, works, merge))
+
+    def scores(self) -> tuple[Scores, Scores]:
+        """Of the model, and of a model with no features."""
+        outcome, predictors = self.outcome, self.predictors
+
+        def tallies(position: int, rows: Rows) -> list[Any]:
+            return [outcome.tally(rows, predictions) for predictions in predictors[position](rows)]
+
+        model, baseline = self.reduce(tallies, lambda a, b: [a[0].merge(b[0]), a[1].merge(b[1])])
+        # One guess for all ranks nothing; only the folds' differing shares would show.
+        return model.scores(), baseline.scores() | ({"auc": 0.5} if outcome.classes else {})
+
+    def sample(self, size: int) -> tuple[Floats, Floats, Floats]:
+        """For about `size` rows at random: the actual values, the predictions and the weights."""
+        outcome, predictors, share = self.outcome, self.predictors, size / len(self)
+
+        def some(position: int, rows: Rows) -> Floats:
+            few = about(rows, share)
+            if not len(few):
+                return np.empty((0, 2 + (outcome.classes or 1)))
+            return np.column_stack([outcome.actual(few), few.own_weights(), predictors[position](few)[0]])
+
+        table = self.reduce(some, lambda a, b: np.vstack([a, b]))
+        return table[:, 0], table[:, 2:], table[:, 1]
+
+
+def predicting(outcome: Outcome, encode: Encode, problem: Problem, predictor: Predictor) -> Predict:
+    smearing, baseline = outcome.log_smearing(problem, predictor), outcome.baseline(problem)
+
+    def predict(rows: Rows) -> tuple[Floats, Floats]:
+        with np.errstate(over="ignore", invalid="ignore"):
+            predictions = outcome.predictions(predictor.predict(encode(rows)), smearing)
+        return predictions, np.broadcast_to(baseline, predictions.shape)
+
+    return predict
 
 
 def fit_split(solver: Solver, split: Split, settings: Settings) -> tuple[Problem, Predictor | None]:
@@ -53,54 +101,13 @@ def refuse_too_many(folds: int) -> None:
         raise InputError(f"That takes {folds:,} refits, and the limit is {MOST_REFITS:,}. Use fewer folds.")
 
 
-def cross_predict(folds: Folds, settings: Settings, outcome: Outcome) -> HeldOut:
-    table = folds.sample.rows
-    solver = choose_solver(settings, table)
-    predictions, baseline = np.empty((2, len(table.y), outcome.width))
-    labels, diverged = np.full(len(table.y), -1), 0
-    with blas_threads_for(table.width):
-        for fold, split in enumerate(folds):
-            problem, predictor = fit_split(solver, split, settings)
-            test = split.test.rows
-            labels[test.index] = fold
-            if predictor is None:
-                diverged += 1
-            elif outcome.classes or outcome.log:
-                baseline[test.index] = outcome.baseline(split.train.rows)
-                smearing = outcome.log_smearing(predictor, split.train.rows)
-                predictions[test.index] = outcome.predictions(predictor.predict(test), smearing)
-            else:  # The summary knows all that is needed, so the training rows stay unread.
-                baseline[test.index] = problem.moments.mean[-1]
-                predictions[test.index, 0] = predictor.predict(test)
-    rows = table if labels.min() >= 0 else table.select(np.flatnonzero(labels >= 0))
-    return HeldOut(rows, rows.pick(predictions), rows.pick(baseline), labels[rows.index], diverged)
-
-
-def has_leave_one_out_formula(settings: Settings, outcome: Outcome, rows: Rows) -> bool:
-    """Only plain least squares is untouched by how each left-out row would have moved the scaler."""
-    return settings.penalty == "none" and not outcome.log and choose_solver(settings, rows) is EXACT
-
-
-def leave_one_out(sample: Sample, settings: Settings) -> HeldOut:
-    """Leaving a row out divides its residual by `1 - leverage`, so one pass does the work of all refits."""
-    problem, rows = EXACT.pose(sample, settings), sample.rows
-    curvature = factorise(problem, problem.ridge(0.0))
-    predictor, total, mean = (
-        problem.predictor(curvature.minimiser),
-        problem.moments.weight,
-        problem.moments.mean[-1],
-    )
-
-    def left_out(block: Block) -> Floats:
-        shares = (np.ones(len(block.y)) if block.weights is None else block.weights) / total
-        _, room = problem.leverage(block.x, shares, curvature.whitener)
-        gaps = np.column_stack([predictor(block.x) - block.y, mean - block.y])
-        rooms = np.column_stack([room, 1 - shares])
-        return np.asarray(block.y[:, None] + gaps / np.where(rooms > _LEAST_ROOM, rooms, np.nan))
-
-    results, index = rows.map(left_out), rows.index
-    for position in np.flatnonzero(np.isnan(results).any(axis=1)):
-        rest = EXACT.pose(Sample(rows.select(np.delete(index, position))), settings)
-        refitted = rest.predictor(factorise(rest, rest.ridge(0.0)).minimiser)
-        results[position] = refitted.predict(rows.select(index[[position]]))[0], rest.moments.mean[-1]
-    return HeldOut(rows, results[:, :1], results[:, 1:], np.arange(len(rows)))
+def cross_fit(folds: Relearned, settings: Settings, outcome: Outcome) -> HeldOut:
+    solver, sets, predictors = choose_solver(settings, folds.sample.rows), [], []
+    with blas_threads_for(folds.sample.table.width):
+        for split in folds.plain:
+            view = folds.learn(split.train)
+            problem, predictor = fit_split(solver, folds.encoded(split, view), settings)
+            if predictor is not None:
+                sets.append(split.test.rows)
+                predictors.append(predicting(outcome, view.encode, problem, predictor))
+    return HeldOut(outcome, sets, predictors, len(folds) - len(sets))

@@ -14,15 +14,15 @@ from plumbfit.summary import CrossProducts, Sample
 _LOSS_ACCURACY = 1e-7
 
 
-def held_out_loss(problem: Problem, test: Sample, batch: Predictor) -> Floats:
-    """One loss for each alpha in the batch. Squared errors are in the problem's `target_unit`."""
+def held_out_loss(problem: Problem, test: Sample, batch: Predictor) -> tuple[float, Floats]:
+    """The rows' weight, and one loss for each alpha in the batch. Squared errors are in `target_unit`s."""
     summarised = isinstance(problem.moments, CrossProducts) and not problem.settings.classes
     if summarised and len(test) > test.table.width:
-        loss = _from_summary(test.summary(CrossProducts), batch, problem.target_unit)
-        if loss is not None:
-            return loss
+        summary = test.summary(CrossProducts)
+        if (loss := _from_summary(summary, batch, problem.target_unit)) is not None:
+            return float(summary.weight), loss
     sums = test.rows.reduce(lambda part: _from_rows(problem, part, batch), operator.add)
-    return np.asarray(sums[1:] / sums[0])
+    return float(sums[0]), sums[1:] / sums[0]
 
 
 def _from_summary(summary: CrossProducts, batch: Predictor, unit: float) -> Floats | None:
@@ -45,5 +45,5 @@ def _from_rows(problem: Problem, rows: Rows, batch: Predictor) -> Floats:
         losses = log_losses(scores.reshape(len(y), -1, problem.settings.equations), y)
     else:
         losses = ((scores - y[:, None]) / problem.target_unit) ** 2
-    weights = np.ones(len(y)) if rows.weights is None else rows.pick(rows.weights)
+    weights = rows.own_weights()
     return np.append(weights.sum(), weights.dot(losses))

@@ -1,41 +1,99 @@
-"""Scores, pooled over all the held-out rows. `shares` are the rows' weights, and add up to 1."""
+"""Mergeable tallies of predictions, and the scores that come of them, pooled over all the rows."""
+
+from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
-from plumbfit.rows import Flags, Floats, Index
+from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import norm
+from plumbfit.summary.histogram import Histogram, merge_each, ordered_keys
 
 Scores = dict[str, float]
 
-
-def regression_scores(actual: Floats, predicted: Floats, shares: Floats) -> Scores:
-    """In the target's units. R^2 compares with these same rows' mean, and is NaN if they are all equal."""
-    roots, errors = np.sqrt(shares), predicted - actual
-    moved = actual - actual[0]
-    rmse, spread = norm(roots * errors), norm(roots * (moved - shares.dot(moved)))
-    ratio = rmse / spread if spread else math.nan
-    return {"rmse": rmse, "mae": float(shares.dot(np.abs(errors))), "r2": 1 - ratio * ratio}
+# AUC is exact up to this many distinct scores, over all the classes. Beyond, neighbouring ones count as ties.
+_MOST_SCORES = 2**18
 
 
-def classification_scores(classes: Index, log_probabilities: Floats, shares: Floats) -> Scores:
-    """With three or more classes, AUC is the plain mean over the classes of each against the rest."""
-    count = log_probabilities.shape[1]
-    if count == 2:
-        areas = [_area_under_roc(classes == 1, log_probabilities[:, 1] - log_probabilities[:, 0], shares)]
-    else:
-        areas = [_area_under_roc(classes == k, log_probabilities[:, k], shares) for k in np.unique(classes)]
-    return {
-        "log_loss": float(-shares.dot(log_probabilities[np.arange(len(classes)), classes])),
-        "accuracy": float(np.average(log_probabilities.argmax(axis=1) == classes, weights=shares)),
-        "auc": sum(areas) / len(areas),
-    }
+@dataclass(frozen=True)
+class Errors:
+    """Of a regression, in the target's units. Spreads are kept as roots, which cannot overflow."""
+
+    weight: float
+    rmse: float
+    mae: float
+    origin: float
+    mean: float
+    """Of the actual values, from `origin`."""
+    spread: float
+
+    @classmethod
+    def of(cls, actual: Floats, predicted: Floats, weights: Floats) -> Errors:
+        total, errors, moved = float(weights.sum()), predicted - actual, actual - actual[0]
+        shares = weights / total
+        roots, mean = np.sqrt(shares), float(shares.dot(moved))
+        mae = float(shares.dot(np.abs(errors)))
+        return cls(total, norm(roots * errors), mae, float(actual[0]), mean, norm(roots * (moved - mean)))
+
+    def merge(self, other: Errors) -> Errors:
+        weight = self.weight + other.weight
+        mine, theirs = self.weight / weight, other.weight / weight
+        a, b, gap = (
+            math.sqrt(mine),
+            math.sqrt(theirs),
+            (other.origin - self.origin) + (other.mean - self.mean),
+        )
+        rmse, mae = math.hypot(a * self.rmse, b * other.rmse), mine * self.mae + theirs * other.mae
+        spread = math.hypot(a * self.spread, b * other.spread, a * b * gap)
+        return Errors(weight, rmse, mae, self.origin, self.mean + theirs * gap, spread)
+
+    def scores(self) -> Scores:
+        """R^2 compares with these same rows' mean, and is NaN if they are all equal."""
+        ratio = self.rmse / self.spread if self.spread else math.nan
+        return {"rmse": self.rmse, "mae": self.mae, "r2": 1 - ratio * ratio}
 
 
-def _area_under_roc(positive: Flags, scores: Floats, shares: Floats) -> float:
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """Of a classifier."""
+
+    sums: Floats
+    """Of the weights, the weighted losses and the weights of the right guesses."""
+    rankings: list[Histogram]
+    """For each class against the rest: by score, the weight of its rows and of the others."""
+
+    @classmethod
+    def of(cls, classes: Index, log_probabilities: Floats, weights: Floats) -> Guesses:
+        losses = -log_probabilities[np.arange(len(classes)), classes]
+        sums = np.array(
+            [weights.sum(), weights.dot(losses), weights[log_probabilities.argmax(axis=1) == classes].sum()]
+        )
+        scores = dict(enumerate(log_probabilities.T))
+        if len(scores) == 2:
+            scores = {1: scores[1] - scores[0]}
+        sides = {k: np.column_stack([weights * (classes == k), weights * (classes != k)]) for k in scores}
+        most = _MOST_SCORES // len(scores)
+        return cls(sums, [Histogram.of(ordered_keys(scores[k]), sides[k], most) for k in scores])
+
+    def merge(self, other: Guesses) -> Guesses:
+        return Guesses(self.sums + other.sums, merge_each(self.rankings, other.rankings))
+
+    def scores(self) -> Scores:
+        """With three or more classes, AUC is the plain mean over the classes that occur."""
+        weight, loss, right = self.sums.tolist()
+        areas = [
+            _area_under_roc(*each.totals.T / weight)
+            for each in self.rankings
+            if each.totals.any(axis=0).all()
+        ]
+        auc = sum(areas) / len(areas) if areas else math.nan
+        return {"log_loss": loss / weight, "accuracy": min(right / weight, 1.0), "auc": auc}
+
+
+def _area_under_roc(positives: Floats, negatives: Floats) -> float:
     """The chance that a positive row outscores a negative one, with a tie worth a half."""
-    ranks = np.unique(scores, return_inverse=True)[1]
-    positives, negatives = np.bincount(ranks, shares * positive), np.bincount(ranks, shares * ~positive)
-    pairs = positives.sum() * negatives.sum()
-    return min(float(positives.dot(negatives.cumsum() - negatives / 2) / pairs), 1.0) if pairs else math.nan
+    return min(
+        float(positives.dot(negatives.cumsum() - negatives / 2) / positives.sum() / negatives.sum()), 1.0
+    )

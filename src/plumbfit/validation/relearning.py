@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -11,35 +10,38 @@ from plumbfit.rows import Rows
 from plumbfit.summary import Sample
 from plumbfit.validation.folds import Folds, Split
 
+Encode = Callable[[Rows], Rows]
+
 
 class View:
     """The table under one encoding. Splits that arrive at the same encoding share it, and its summaries."""
 
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+    def __init__(self, encode: Encode, names: Sequence[str], for_many_passes: Encode | None = None) -> None:
+        """`for_many_passes` gives what `encode` does, from features that are already built."""
+        self.encode, self._names, self._change = encode, names, for_many_passes or encode
         self._samples: WeakKeyDictionary[Sample, Sample] = WeakKeyDictionary()
 
     def __call__(self, sample: Sample) -> Sample:
         if sample not in self._samples:
             pieces = [self(piece) for piece in sample.pieces]
-            self._samples[sample] = Sample(pieces or replace(self.rows, selection=sample.rows.selection))
+            self._samples[sample] = Sample(pieces or sample.rows.transformed(self._change, self._names))
         return self._samples[sample]
 
 
 class Relearned:
     def __init__(self, folds: Folds, learn: Callable[[Sample], View]) -> None:
-        self._folds, self._learn = folds, learn
+        self.plain, self.learn = folds, learn
+        """The folds before any encoding, and the way to learn one from training rows."""
 
     @cached_property
     def sample(self) -> Sample:
-        return self._learn(self._folds.sample)(self._folds.sample)
+        return self.learn(self.plain.sample)(self.plain.sample)
 
     def __len__(self) -> int:
-        return len(self._folds)
+        return len(self.plain)
 
     def __iter__(self) -> Iterator[Split]:
-        return map(self._relearned, self._folds)
+        return (self.encoded(split, self.learn(split.train)) for split in self.plain)
 
-    def _relearned(self, split: Split) -> Split:
-        view = self._learn(split.train)
-        return Split(view(split.train), view(split.test), lambda: Relearned(split.inner(), self._learn))
+    def encoded(self, split: Split, view: View) -> Split:
+        return Split(view(split.train), view(split.test), lambda: Relearned(split.inner(), self.learn))

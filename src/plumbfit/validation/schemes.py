@@ -1,116 +1,197 @@
-"""The rule that keeps held-out rows apart: at random, by class, by group or by time."""
+"""The rules that keep held-out rows apart: at random, by group or by time."""
 
 from __future__ import annotations
 
 import heapq
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import counted
-from plumbfit.rows import Flags, Floats, Index, Rows
+from plumbfit.rows import Floats, Index, Rows, RowSet
+from plumbfit.rows.hashing import scramble
 from plumbfit.summary import Sample
-from plumbfit.validation.assignment import held_out, scramble, stratified_held_out
-from plumbfit.validation.folds import DEFAULT_FOLDS, Expanding, Folds, Listed, Partition, k_folds
+from plumbfit.summary.histogram import Histogram, Keys, ordered_keys
+from plumbfit.validation.assignment import Places
+from plumbfit.validation.folds import DEFAULT_FOLDS, Expanding, Folds, Partition
+
+ALL_GROUPS = 2**62
+# Past this many distinct times, neighbouring ones are treated as one when the folds are cut.
+_MOST_TIMES = 2**16
 
 
-@dataclass(frozen=True, eq=False)
-class Scheme:
-    """`groups` and `times` have an entry for each row of the whole table."""
-
+@dataclass(frozen=True)
+class Scheme(ABC):
     seed: int
-    stratified: bool = False
-    groups: Index | None = None
-    times: Floats | None = None
+    classes: int = 0
+    unit: ClassVar[str]
+    """What a fold must hold whole."""
+    fewest_folds: ClassVar[int] = 2
 
-    @property
-    def unit(self) -> str:
-        """What a fold must hold whole."""
-        return "later time" if self.times is not None else "group" if self.groups is not None else "row"
+    @abstractmethod
+    def most_folds(self, rows: RowSet) -> int: ...
 
-    def most_folds(self, rows: Rows) -> int:
-        if self.times is not None:
-            return len(np.unique(self.times[rows.index])) - 1
-        return (
-            len(rows) if self.groups is None else int(np.count_nonzero(np.bincount(self.groups[rows.index])))
-        )
+    @abstractmethod
+    def folds(self, rows: RowSet, count: int) -> Partition | Expanding: ...
 
-    def count_folds(self, rows: Rows, wanted: int | str | None) -> int:
+    @abstractmethod
+    def _split(self, rows: RowSet, share: int) -> list[RowSet]:
+        """The rows for training and about `share` rows for testing, as labels 0 and 1."""
+
+    def count_folds(self, rows: RowSet, wanted: int | str | None) -> int:
         """The usual number shrinks to fit a small table. One that the user asked for has to fit."""
-        most, fewest = self.most_folds(rows), 1 if self.times is not None else 2
-        count = max(most if wanted == "loo" else int(wanted or min(DEFAULT_FOLDS, most)), fewest)
+        most = self.most_folds(rows)
+        count = max(most if wanted == "loo" else int(wanted or min(DEFAULT_FOLDS, most)), self.fewest_folds)
         if count > most:
-            advice = " Use fewer folds, or 'loo'." if most >= fewest else ""
+            advice = " Use fewer folds, or 'loo'." if most >= self.fewest_folds else ""
             raise InputError(f"{counted(most, self.unit)} cannot fill {counted(count, 'fold')}.{advice}")
         return count
 
-    def folds(self, rows: Rows, count: int) -> Folds:
-        if self.times is not None:
-            return self._by_time(rows, self.times[rows.index], count)
-        if self.groups is not None:
-            return Partition.by_label(rows, self._by_group(self.groups[rows.index], count), self._refold)
-        return k_folds(rows, count, self.seed, stratified=self.stratified)
-
-    def split_off(self, rows: Rows, fraction: float) -> tuple[Rows, Rows]:
+    def split_off(self, rows: RowSet, fraction: float) -> tuple[RowSet, RowSet]:
         """The training rows and the test rows."""
-        index, share = rows.index, min(max(round(fraction * len(rows)), 1), len(rows) - 1)
-        if self.times is not None:
-            test = self.times[index] >= np.sort(self.times[index])[-share]
-        elif self.groups is not None:
-            test = self._some_groups(self.groups[index], share)
-        elif self.stratified:
-            test = stratified_held_out(rows.pick(rows.y).astype(np.intp), share, self.seed)
-        else:
-            test = held_out(len(rows), share, self.seed)
-        training = self._unrelated(index[~test], index[test])
+        training, test = self._split(rows, min(max(round(fraction * len(rows)), 1), len(rows) - 1))
         if len(training) < 2:
             raise InputError(
                 f"A test size of {fraction:g} leaves fewer than 2 of the {len(rows):,} rows to train on."
             )
-        return rows.select(training), rows.select(index[test])
+        return training, test
 
-    def _refold(self, rows: Rows) -> Folds:
+    def refold(self, rows: RowSet) -> Folds:
         """Inner folds. These are all training rows, so where the rule cannot split them, a shuffle may."""
         count = min(DEFAULT_FOLDS, self.most_folds(rows))
-        if count < (1 if self.times is not None else 2):
-            return k_folds(rows, DEFAULT_FOLDS, self.seed, stratified=self.stratified)
-        return (self if self.times is None else replace(self, groups=None)).folds(rows, count)
+        if count < self.fewest_folds:
+            return AtRandom(self.seed, self.classes).folds(rows, DEFAULT_FOLDS)
+        return self.folds(rows, count)
 
-    def _by_group(self, groups: Index, count: int) -> Index:
+
+def _samples(sets: Sequence[RowSet]) -> list[Sample]:
+    return [Sample(rows) for rows in sets if len(rows)]
+
+
+class AtRandom(Scheme):
+    """Shuffled, with each class shared out evenly."""
+
+    unit = "row"
+
+    def most_folds(self, rows: RowSet) -> int:
+        return len(rows)
+
+    def folds(self, rows: RowSet, count: int) -> Partition:
+        """One for each row, if there are fewer rows than folds."""
+        if len(rows) < 2:
+            raise InputError(
+                "There is only 1 sample to train on, which is too few to choose alpha. Give alpha."
+            )
+        count, seed = min(count, len(rows)), self.seed
+        return Partition(_samples(self._divide(rows, lambda places: places.folds(count, seed))), self.refold)
+
+    def _split(self, rows: RowSet, share: int) -> list[RowSet]:
+        seed = self.seed
+        return self._divide(rows, lambda places: places.held_out(share, seed).astype(np.intp))
+
+    def _divide(self, rows: RowSet, label: Callable[[Places], Index]) -> list[Any]:
+        count = self.classes
+
+        def classes(shard: Rows) -> Index | None:
+            return shard.pick(shard.y).astype(np.intp) if count else None
+
+        def census(shard: Rows) -> Index:
+            own = classes(shard)
+            return np.array([len(shard)]) if own is None else np.bincount(own, minlength=count)
+
+        counts = np.array(rows.survey(census))
+        hints, totals = list(np.stack([counts, counts.cumsum(axis=0) - counts], axis=1)), counts.sum(axis=0)
+        return rows.divide(lambda shard, hint: label(Places(classes(shard), hint[0], hint[1], totals)), hints)
+
+
+def groups_of(rows: Rows) -> Keys:
+    assert rows.groups is not None
+    return rows.groups[rows.index]
+
+
+def _group_sizes(rows: RowSet) -> Histogram:
+    return rows.reduce(lambda part: Histogram.of(groups_of(part), None, ALL_GROUPS), Histogram.merge)
+
+
+def _by_lookup(rows: RowSet, groups: Keys, labels: Index) -> list[Any]:
+    return rows.divide(lambda shard, _: labels[groups.searchsorted(groups_of(shard))])
+
+
+class ByGroup(Scheme):
+    unit = "group"
+
+    def most_folds(self, rows: RowSet) -> int:
+        return len(_group_sizes(rows).keys)
+
+    def folds(self, rows: RowSet, count: int) -> Partition:
         """The largest group goes first, each to the fold that is then the smallest."""
-        sizes = np.bincount(groups)
-        order = np.lexsort((scramble(np.arange(len(sizes)), self.seed), -sizes))
-        folds, loads = np.zeros(len(sizes), dtype=np.intp), [(0, fold) for fold in range(count)]
-        for group, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
+        groups = _group_sizes(rows)
+        order = np.lexsort((scramble(groups.keys, self.seed), -groups.totals))
+        folds, loads = np.zeros(len(order), dtype=np.intp), [(0.0, fold) for fold in range(count)]
+        for group, size in zip(order.tolist(), groups.totals[order].tolist(), strict=True):
             load, folds[group] = loads[0]
             heapq.heapreplace(loads, (load + size, loads[0][1]))
-        return folds[groups]
+        return Partition(_samples(_by_lookup(rows, groups.keys, folds)), self.refold)
 
-    def _some_groups(self, groups: Index, share: int) -> Flags:
+    def _split(self, rows: RowSet, share: int) -> list[RowSet]:
         """Whole groups, taken at random until they are as near to `share` rows as they get."""
-        present, sizes = np.unique(groups, return_counts=True)
-        order = scramble(present, self.seed + 2).argsort()
-        return np.isin(groups, present[order[: np.abs(sizes[order].cumsum() - share).argmin() + 1]])
+        groups = _group_sizes(rows)
+        order, sides = (
+            scramble(groups.keys, self.seed + 2).argsort(),
+            np.zeros(len(groups.keys), dtype=np.intp),
+        )
+        sides[order[: np.abs(groups.totals[order].cumsum() - share).argmin() + 1]] = 1
+        return _by_lookup(rows, groups.keys, sides)
 
-    def _by_time(self, rows: Rows, times: Floats, count: int) -> Folds:
-        """`count + 1` stretches of about as many rows. Rows with the same time stay together."""
-        _, moments, sizes = np.unique(times, return_inverse=True, return_counts=True)
-        steps = np.arange(1, count + 1)
-        starts = (sizes.cumsum() - sizes / 2).searchsorted(steps * len(rows) / (count + 1))
+
+def _times(rows: Rows) -> Keys:
+    assert rows.times is not None
+    return ordered_keys(rows.pick(rows.times))
+
+
+@dataclass(frozen=True)
+class ByTime(Scheme):
+    """Rows with the same time stay together. With groups too, a held-out row's group never trains."""
+
+    grouped: bool = False
+    unit = "later time"
+    fewest_folds = 1
+
+    def most_folds(self, rows: RowSet) -> int:
+        return len(self._timeline(rows).keys) - 1
+
+    def folds(self, rows: RowSet, count: int) -> Expanding:
+        """`count + 1` stretches of about as many rows."""
+        timeline, steps = self._timeline(rows), np.arange(1, count + 1)
+        middles: Floats = timeline.totals.cumsum() - timeline.totals / 2
+        starts = middles.searchsorted(steps * len(rows) / (count + 1))
         # No stretch may be empty, however unevenly the rows are spread over the times.
-        starts = np.maximum.accumulate(np.clip(starts - steps, 0, len(sizes) - 1 - count)) + steps
-        pieces = Partition.pieces(rows, starts.searchsorted(moments, side="right"))
-        if self.groups is None:
-            return Expanding(pieces, self._refold)
-        splits = [(Sample(pieces[:step]).rows.index, pieces[step].rows.index) for step in steps]
-        splits = [(self._unrelated(past, future), future) for past, future in splits]
-        if not all(len(past) for past, _ in splits):
-            raise InputError(
-                "Every group has rows in a later fold, so none is left to train on. Use --time alone."
-            )
-        return Listed(rows, splits, self._refold)
+        starts = np.maximum.accumulate(np.clip(starts - steps, 0, len(middles) - 1 - count)) + steps
+        pieces = _samples(self._cut(rows, timeline.keys[starts]))
+        return Expanding(pieces, ByTime(self.seed, self.classes).refold, _unrelated if self.grouped else None)
 
-    def _unrelated(self, training: Index, test: Index) -> Index:
-        groups = self.groups
-        return training if groups is None else training[~np.isin(groups[training], groups[test])]
+    def _split(self, rows: RowSet, share: int) -> list[RowSet]:
+        timeline = self._timeline(rows)
+        start = timeline.totals.cumsum().searchsorted(len(rows) - share, side="right")
+        past, future = self._cut(rows, timeline.keys[[start]])
+        return [_unrelated(past, future) if self.grouped and len(past) else past, future]
+
+    @staticmethod
+    def _timeline(rows: RowSet) -> Histogram:
+        return rows.reduce(lambda part: Histogram.of(_times(part), None, _MOST_TIMES), Histogram.merge)
+
+    @staticmethod
+    def _cut(rows: RowSet, starts: Keys) -> list[Any]:
+        return rows.divide(lambda shard, _: starts.searchsorted(_times(shard), side="right"))
+
+
+def _unrelated(past: RowSet, future: RowSet) -> RowSet:
+    later = _group_sizes(future).keys
+    kept = past.divide(lambda shard, _: np.isin(groups_of(shard), later).astype(np.intp))[0]
+    if not len(kept):
+        raise InputError("Every group has later rows that are held out, so none can train. Use --time alone.")
+    return kept

@@ -19,6 +19,8 @@ from plumbfit.validation.tuning import Tuning, tune
 # Below this width BLAS gains nothing from threads, and its idle ones spin on the cores that the passes need.
 _WORTH_BLAS_THREADS = 500
 _UNSCALED_RATIO = 100
+# A hashed matrix can have a million empty columns, and nobody reads their names.
+_MOST_NAMED = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,7 @@ def _column_findings(problem: Problem, alpha: float) -> list[Finding]:
     if constant[-1] and settings.intercept and not settings.classes:
         findings.append(fitting.constant_target())
     if len(problem.active) < problem.width:
-        columns = [names[j] for j in np.flatnonzero(constant[:-1]).tolist()]
-        findings.append(fitting.constant_columns(columns, intercept=settings.intercept))
+        unused = np.flatnonzero(constant[:-1])
+        columns = [names[j] for j in unused[:_MOST_NAMED].tolist()]
+        findings.append(fitting.constant_columns(columns, len(unused), intercept=settings.intercept))
     return findings

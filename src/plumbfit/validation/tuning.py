@@ -29,9 +29,8 @@ def tune(solver: Solver, problem: Problem, folds: Folds) -> Tuning:
     weights, losses = np.empty(len(folds)), np.empty((len(folds), len(alphas)))
     for fold, split in enumerate(folds):
         path = solver.path(solver.pose(split.train, settings), alphas[falling])
-        losses[fold, falling] = np.concatenate([held_out_loss(problem, split.test, batch) for batch in path])
-        test = split.test.rows
-        weights[fold] = len(test) if test.weights is None else test.pick(test.weights).sum()
+        totals, batches = zip(*(held_out_loss(problem, split.test, batch) for batch in path), strict=True)
+        weights[fold], losses[fold, falling] = totals[0], np.concatenate(batches)
     shares = weights / weights.sum()
     loss = shares.dot(losses)
     error = np.sqrt(shares.dot((losses - loss) ** 2) / max(len(folds) - 1, 1))

@@ -200,10 +200,10 @@ import sys
 import numpy as np
 from plumbfit.rows import Rows
 from plumbfit.solvers.settings import Settings
-from plumbfit.validation.folds import k_folds
+from plumbfit.validation.schemes import AtRandom
 from plumbfit.validation.training import train
 rows = Rows.of(np.random.default_rng(0).normal(size=(50, 2)), np.arange(50.0) % 3, None, "ab")
-folds = k_folds(rows, 5, 0, stratified=True)
+folds = AtRandom(0, 3).folds(rows, 5)
 assert train(folds.sample, Settings("ridge", classes=3), folds).solution.check.verified
 assert not {"numba", "scipy"} & set(sys.modules)
 """

@@ -19,8 +19,8 @@ from plumbfit.solvers.curvature import factorise
 from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.wide import certificate, ridge, shape
 from plumbfit.summary import Sample
-from plumbfit.validation.folds import k_folds
 from plumbfit.validation.held_out import fit_split
+from plumbfit.validation.schemes import AtRandom
 
 FORMS = [np.asarray, sparse.csr_array]
 
@@ -198,7 +198,7 @@ def test_held_out_rows_change_no_bit_of_a_fold(form):
 
     def first_fold():
         rows = Rows.of(form(x), y, None, [])
-        split = k_folds(rows, 4, 0).split(0)
+        split = AtRandom(0).folds(rows, 4).split(0)
         return split.test.rows.index, fit_split(choose_solver(settings, rows), split, settings)[1]
 
     held_out, before = first_fold()

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from plumbfit.rows import Floats, Rows
+from plumbfit.rows import Floats, RowSet
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.solver import Solver
 
 
-def choose(settings: Settings, rows: Rows) -> Solver:
+def choose(settings: Settings, rows: RowSet) -> Solver:
     # Imported here, so that a classifier can use `quadratic.py` without loading the rest.
     from plumbfit.solvers.auto import choose_solver
     from plumbfit.solvers.lasso import tall, wide

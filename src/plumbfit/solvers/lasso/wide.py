@@ -90,7 +90,7 @@ def _as_tall(evidence: Evidence, alpha: float, found: Minimum) -> Solution | Non
 
 
 def _only(sample: Sample, features: Index) -> Rows:
-    rows = sample.rows
+    rows = sample.held
     x = (
         sample.compressed[:, features].tocsr()
         if rows.is_sparse

@@ -8,8 +8,9 @@ import numpy as np
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wide import unfinished_tuning
-from plumbfit.rows import Floats, Rows, single_threaded_blas
+from plumbfit.rows import Floats, Rows, RowSet, single_threaded_blas
 from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.classes import class_weights
 from plumbfit.solvers.grids import lasso_grid, ridge_grid
 from plumbfit.solvers.logistic import answer, descent, inference
 from plumbfit.solvers.logistic.design import MOST_HELD
@@ -33,7 +34,7 @@ _CELLS_IN_BATCH = 2**22
 _MOST_COUPLED = 1000
 
 
-def choose(settings: Settings, rows: Rows) -> Solver:
+def choose(settings: Settings, rows: RowSet) -> Solver:
     refuse_classes(settings.classes, rows)
     if settings.solver == "exact":
         refuse_too_large(rows.width * settings.equations)
@@ -41,23 +42,22 @@ def choose(settings: Settings, rows: Rows) -> Solver:
     return Solver(Moments, ways.solve, ways.estimate, ways.path, ways.grid, ways.uncertainty)
 
 
-def _goes_without_hessian(settings: Settings, rows: Rows) -> bool:
+def _goes_without_hessian(settings: Settings, rows: RowSet) -> bool:
     """Without a penalty only the Hessian can prove anything, so it is then formed wherever it fits."""
     many = settings.equations > 1 and rows.width * settings.equations > _MOST_COUPLED
     thin = rows.is_sparse and len(rows) * rows.width > MOST_HELD
     return is_wide(rows, settings.equations) or (
-        (many or thin) and (settings.tuned or settings.fixed_alpha > 0)
+        isinstance(rows, Rows) and (many or thin) and (settings.tuned or settings.fixed_alpha > 0)
     )
 
 
-def refuse_classes(count: int, rows: Rows) -> None:
+def refuse_classes(count: int, rows: RowSet) -> None:
     if count > MOST_CLASSES:
         raise InputError(
             f"The target has {count:,} classes, and the limit is {MOST_CLASSES}. "
             "Merge the rare ones or, if it is a quantity, fit a regression."
         )
-    y = rows.pick(rows.y)
-    if y.min() == y.max():
+    if np.count_nonzero(class_weights(rows, count)) < 2:
         raise InputError(
             "The rows hold only one class, so there is nothing to tell apart. Check the target column."
         )

@@ -87,7 +87,7 @@ class Region:
         """A bound on the change in any row's log odds, for a move of Hessian norm 1."""
         reach = norm(self.task.extent[self.free.any(axis=0)]) * _root_of_norm(self._covariance)
         if self.whitener.basis is not None:
-            reach = min(reach, self._in_scores / math.sqrt(max(self.task.shares.min(), SMALLEST)))
+            reach = min(reach, self._in_scores / math.sqrt(max(self.task.least_share, SMALLEST)))
         return math.sqrt(2) * reach
 
     def _whitened_gradient(self) -> float:

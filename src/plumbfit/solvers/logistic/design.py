@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from plumbfit.rows import Floats, Index, Rows, merge_pairwise, spread_over_cores
+from plumbfit.rows import Floats, Index, Rows, RowSet, merge_pairwise, spread_over_cores
 from plumbfit.rows.arrays import is_extreme
 from plumbfit.solvers.logistic.loss import Pairs, pair_curvatures
 from plumbfit.solvers.logistic.pieces import FusedPiece, Piece
@@ -164,26 +164,53 @@ def _bordered_products(piece: Piece, weights: Floats) -> Floats:
     return products
 
 
-def stream(problem: Problem, rows: Rows, classes: Floats, shares: Floats) -> Design:
-    """Dense blocks of `rows`, which have these `shares`. Each of `classes` has an equation."""
+@dataclass(frozen=True, eq=False)
+class _ShardedDesign(Design):
+    """It has no parts here: each pass makes the pieces where the rows are."""
+
+    rows: RowSet
+    pieces: Callable[[Rows], Iterator[Piece]]
+
+    def each(self, work: Callable[[Piece], Result], merge: Callable[[Result, Result], Result]) -> Result:
+        pieces = self.pieces
+        return self.rows.reduce(lambda part: merge_pairwise(merge, map(work, pieces(part))), merge)
+
+    def restricted(self, columns: Index) -> Design:
+        kept, pieces = np.arange(self.stored)[self.kept][columns], self.pieces
+        return replace(
+            self,
+            stored=len(kept),
+            kept=slice(None),
+            factor=self.factor[columns],
+            mean=self.mean[columns],
+            pieces=lambda part: (replace(piece, x=piece.x[:, kept]) for piece in pieces(part)),
+        )
+
+
+def stream(problem: Problem, rows: RowSet, classes: Floats, share_per_weight: Floats) -> Design:
+    """Dense blocks of `rows`, whose shares depend on their class. Each of `classes` has an equation."""
     origin, reach, active = problem.origin[:-1], problem.reach[:-1], problem.active
     shifted, extreme = origin.any(), is_extreme(reach)
-    kind = FusedPiece if math.prod(rows.x.shape) >= _WORTH_COMPILING else Piece
-    held = len(rows) * rows.width <= MOST_HELD
+    kind = FusedPiece if isinstance(rows, Rows) and math.prod(rows.x.shape) >= _WORTH_COMPILING else Piece
+    held = isinstance(rows, Rows) and len(rows) * rows.width <= MOST_HELD
     size = len(rows) if held else max(_CELLS_IN_PIECE // rows.width, rows.block_size)
 
-    def pieces(first: int) -> Iterator[Piece]:
-        for start in range(first, min(first + size * _PIECES_IN_PART, len(rows)), size):
-            x, y, _ = rows.read(slice(start, start + size))
+    def pieces(part: Rows) -> Iterator[Piece]:
+        shares = share_per_weight.take(part.pick(part.y).astype(np.intp))
+        shares *= 1.0 if part.weights is None else part.pick(part.weights)
+        for start in range(0, len(part), size):
+            x, y, _ = part.read(slice(start, start + size))
             x = x - origin if shifted else x
             yield kind(x / reach if extreme else x, classes[:, None] == y, shares[start : start + size])
 
-    parts: list[Part] = [partial(pieces, first) for first in range(0, len(rows), size * _PIECES_IN_PART)]
     factor = 1 / problem.spread if extreme else 1 / problem.spread / reach[active]
     kept = slice(None) if len(active) == rows.width else active
-    design = Design(parts, rows.width, kept, factor, problem.mean, problem.settings.intercept, len(classes))
+    layout = rows.width, kept, factor, problem.mean, problem.settings.intercept, len(classes)
+    if not isinstance(rows, Rows):
+        return _ShardedDesign((), *layout, rows, pieces)
+    design = Design([partial(pieces, part) for part in rows.parts(size * _PIECES_IN_PART)], *layout)
     if not held:
         return design
-    (piece,) = pieces(0)
+    (piece,) = pieces(rows)
     whole = replace(piece, x=np.asfortranarray(design.dense(piece)))
     return Design.of_piece(whole, np.zeros(len(active)), design.intercept)

@@ -8,6 +8,7 @@ import numpy as np
 
 from plumbfit.rows import Flags, Floats, Index
 from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.classes import class_weights
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.logistic.design import Design, stream
 from plumbfit.solvers.logistic.penalty import Penalty
@@ -27,11 +28,8 @@ class Task:
         self.wide = wide
         """Whether the Hessian of all the columns is out of reach."""
         self.problem, self.settings, self.rows = problem, problem.settings, problem.sample.rows
-        rows = self.rows
-        weights = None if rows.weights is None else rows.pick(rows.weights)
-        self.shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
-        self.labels: Index = rows.pick(rows.y).astype(np.intp)
-        totals = np.bincount(self.labels, weights, self.settings.classes)
+        totals = class_weights(self.rows, self.settings.classes)
+        self.share_per_weight = np.full(len(totals), 1 / totals.sum())
         self.class_shares = totals / totals.sum()
         self.present = np.flatnonzero(self.class_shares)
         self.classes = np.ones(1) if self.settings.classes == 2 else self.present.astype(np.float64)
@@ -49,13 +47,27 @@ class Task:
         return StandardColumns(self.problem)
 
     @cached_property
+    def shares(self) -> Floats:
+        """Like `labels`, a number for each row: only for wide rows, which are in memory."""
+        return np.asarray(self.problem.sample.held.own_weights() * self.share_per_weight[0])
+
+    @cached_property
+    def labels(self) -> Index:
+        rows = self.problem.sample.held
+        return rows.pick(rows.y).astype(np.intp)
+
+    @cached_property
+    def least_share(self) -> float:
+        return float(self.share_per_weight[0] * self.rows.reduce(lambda part: part.own_weights().min(), min))
+
+    @cached_property
     def marks(self) -> Flags:
         return np.asarray(self.classes[:, None] == self.labels)
 
     @cached_property
     def design(self) -> Design:
         if not self.wide:
-            return stream(self.problem, self.rows, self.classes, self.shares)
+            return stream(self.problem, self.rows, self.classes, self.share_per_weight)
         piece = ImplicitPiece(self.standard_columns, self.marks, self.shares)
         return Design.of_piece(piece, np.zeros(self.columns), self.settings.intercept)
 

@@ -1,6 +1,6 @@
 """Least squares and ridge where the cross-products of the columns are too many to hold."""
 
-from plumbfit.rows import Rows
+from plumbfit.rows import RowSet
 from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.solver import Solver
 from plumbfit.solvers.wide.shape import fits_in_memory, is_wide, refuse_too_large
@@ -11,7 +11,7 @@ _MANY_SPARSE_COLUMNS = 512
 _AFFORDABLE_COLUMNS = 2048
 
 
-def choose(settings: Settings, rows: Rows) -> Solver | None:
+def choose(settings: Settings, rows: RowSet) -> Solver | None:
     """None where the cross-products are the better way."""
     if not _goes_without_products(settings, rows):
         return None
@@ -22,7 +22,7 @@ def choose(settings: Settings, rows: Rows) -> Solver | None:
     return Wide(settings, falls_back=free_to_choose and affordable).as_solver()
 
 
-def _goes_without_products(settings: Settings, rows: Rows) -> bool:
+def _goes_without_products(settings: Settings, rows: RowSet) -> bool:
     few_rows = is_wide(rows) and len(rows) < rows.width
     if settings.solver == "exact":
         # The rows' kernel is as direct a solve as the columns' cross-products, so the smaller one serves.

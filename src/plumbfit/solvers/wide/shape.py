@@ -3,7 +3,7 @@
 import os
 
 from plumbfit.findings import InputError
-from plumbfit.rows import Rows
+from plumbfit.rows import Rows, RowSet
 
 # Up to here the cross-products take milliseconds, however few the rows.
 _ALWAYS_NARROW = 256
@@ -14,8 +14,11 @@ _MATRICES_HELD = 12
 _MEMORY_IF_UNKNOWN = 2**34
 
 
-def is_wide(rows: Rows, equations: int = 1) -> bool:
+def is_wide(rows: RowSet, equations: int = 1) -> bool:
     """Whether passes over the rows beat a matrix with a side for each coefficient. Only the shape counts."""
+    if not isinstance(rows, Rows):  # The wide solvers hold a number for each row, which shards rule out.
+        refuse_too_large(rows.width * equations, "Use fewer columns, or load the table into memory.")
+        return False
     return rows.width > max(len(rows), _ALWAYS_NARROW) or rows.width * equations > _ALWAYS_WIDE
 
 
@@ -24,12 +27,14 @@ def fits_in_memory(coefficients: int) -> bool:
     return _bytes_needed(coefficients) <= _memory()
 
 
-def refuse_too_large(coefficients: int) -> None:
+def refuse_too_large(
+    coefficients: int, remedy: str = "Leave the solver to plumbfit, which then works without them."
+) -> None:
     if not fits_in_memory(coefficients):
         raise InputError(
             f"An exact solve needs about {_bytes_needed(coefficients) / 1e9:,.0f} GB, for matrices of "
             f"{coefficients:,} by {coefficients:,} numbers, and this machine has {_memory() / 1e9:,.0f} GB. "
-            "Leave the solver to plumbfit, which then works without them."
+            + remedy
         )
 
 

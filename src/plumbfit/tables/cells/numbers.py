@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -28,6 +28,7 @@ class Numbers:
     findings: tuple[Finding, ...]
     conflict: str | None = None
     """Why no reading can be trusted, when the cells contradict each other."""
+    is_guess: bool = False
 
     def refuse_conflict(self) -> None:
         if self.conflict:
@@ -68,7 +69,8 @@ def _read_either_way(readings: dict[str, Numerals], cells: pl.Series, context: C
     if not is_open.any():
         return _reading(readings["."], None, cells, context)
     mark = context.options.decimal or context.conventions.decimal(context.like) or context.conventions.usual
-    return _reading(readings[mark], mark, cells, context, *_ambiguity(cells, readings, mark, context))
+    reading = _reading(readings[mark], mark, cells, context, *_ambiguity(cells, readings, mark, context))
+    return replace(reading, is_guess=True)
 
 
 def _is_slip(proofs: pl.Series, open_cells: pl.Series, mark: str) -> bool:

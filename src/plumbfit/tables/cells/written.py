@@ -21,8 +21,8 @@ _PROBED_CELLS = 300
 _HAS_DIGIT = re.compile(r"(?i)\d|^[+-]?inf").search
 _IS_PLAIN = re.compile(r"[+-]?\d*[.,]?\d+").fullmatch
 _FEW_STRAYS = 0.05
-_FEW_WORDS = 3
-_MANY_VALUES = 10
+FEW_WORDS = 3
+MANY_VALUES = 10
 
 
 def written_column(written: pl.Series, context: Context) -> Column:
@@ -68,7 +68,7 @@ def _numbers(written: pl.Series, context: Context) -> Column:
     numbers.refuse_conflict()
     findings = (*numbers.findings, *_strays(cells, numbers.values, "numbers", context))
     values = context.missing.floats(numbers.values.to_numpy())
-    column = NumberColumn(context.name, values, context.like or numbers.format, findings)
+    column = NumberColumn(context.name, values, context.like or numbers.format, findings, numbers.is_guess)
     return checked_for_rounding(column, cells, context)
 
 
@@ -103,16 +103,22 @@ def _fits(cells: pl.Series, values: pl.Series, kind: str, context: Context) -> b
     if n_strays == 0:
         return True
     is_stray = _is_stray(cells, values)
-    few_words = cells.filter(is_stray).n_unique() <= _FEW_WORDS
+    few_words = cells.filter(is_stray).n_unique() <= FEW_WORDS
     if context.like:
         if n_read == 0 and not few_words:
             example = context.example(cells, is_stray)
             raise InputError(f"{context.label} holds text, such as {example}, where training had {kind}.")
         return True
-    if n_strays <= max(1, _FEW_STRAYS * cells.count()):
+    return are_slips(
+        n_read, n_strays, recurring_notes=few_words and values.drop_nulls().n_unique() > MANY_VALUES
+    )
+
+
+def are_slips(n_read: int, n_strays: int, *, recurring_notes: bool) -> bool:
+    """A recurring note among measurements ("included") is not a level, as `4+` is among 1, 2 and 3."""
+    if n_strays <= max(1, _FEW_STRAYS * (n_read + n_strays)):
         return n_read > n_strays
-    # A recurring note among measurements ("included") is not a level, as `4+` is among 1, 2 and 3.
-    return few_words and 2 * n_read > n_strays and values.drop_nulls().n_unique() > _MANY_VALUES
+    return recurring_notes and 2 * n_read > n_strays
 
 
 def _strays(cells: pl.Series, values: pl.Series, kind: str, context: Context) -> Iterator[Finding]:

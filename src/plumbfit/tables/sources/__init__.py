@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 
-from plumbfit.findings import InputError
+from plumbfit.findings.errors import NoRowsError
 from plumbfit.tables.columns import ColumnFormat
 from plumbfit.tables.options import ReadOptions
-from plumbfit.tables.sources.content import load
+from plumbfit.tables.sources.content import Content, load
 from plumbfit.tables.sources.delimited import read_delimited
 from plumbfit.tables.sources.frames import read_frame, read_parquet
 from plumbfit.tables.sources.grid import Grid
@@ -17,13 +17,14 @@ __all__ = ["Grid", "read_grid"]
 
 def read_grid(source: object, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
     path = os.fsdecode(source) if isinstance(source, str | os.PathLike) else None
-    grid = read_frame(source) if path is None else _read_file(path, options, like)
+    file = source if isinstance(source, Content) else path
+    grid = read_frame(source) if file is None else _read_file(file, options, like)
     if grid.n_rows == 0 or not grid.cells:
-        raise InputError(f"There are no rows of data in {grid.name}.")
+        raise NoRowsError(f"There are no rows of data in {grid.name}.")
     return grid
 
 
-def _read_file(path: str, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
+def _read_file(path: str | Content, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
     """A file's first bytes tell its format, since its name may be wrong and a pipe has none."""
     content = load(path)
     if is_workbook(content):

@@ -35,12 +35,20 @@ def is_blank(cells: pl.Series) -> pl.Series:
 
 
 def assemble(
-    source: str, description: str, layout: Layout, labels: list[str], body: Body, again: Callable[[], Body]
+    source: str,
+    description: str,
+    layout: Layout,
+    labels: list[str],
+    body: Body,
+    again: Callable[[], Body],
+    least_width: int = 0,
+    *,
+    is_last: bool = True,
 ) -> Grid:
     """`labels` has one entry a column, empty for none, and `again` gives the body as the user had it."""
-    body, extras = _without_extras(body, labels, source)
+    body, extras = _without_extras(body, labels, source, is_last)
     columns = body.frame.get_columns()
-    names = _names(labels, columns, has_header=layout.header is not None)
+    names = _names(labels, columns, least_width, has_header=layout.header is not None)
     refuse_duplicates([names.get(position, str([position])) for position in range(len(columns))], source)
     named: dict[str, Cells] = {name: columns[position] for position, name in names.items()}
     cells, index = without_index(named, source)
@@ -48,7 +56,9 @@ def assemble(
 
     def original() -> pl.DataFrame:
         whole = again()
-        written = whole.where(np.isin(whole.lines, lines)).frame.get_columns()
+        written = (
+            whole if len(whole.lines) == len(lines) else whole.where(np.isin(whole.lines, lines))
+        ).frame.get_columns()
         return pl.DataFrame({name: written[position] for position, name in names.items()})
 
     header = f"header on line {layout.header.line}" if layout.header else "no header"
@@ -67,13 +77,15 @@ def assemble(
     )
 
 
-def _names(labels: list[str], columns: list[pl.Series], *, has_header: bool) -> dict[int, str]:
+def _names(
+    labels: list[str], columns: list[pl.Series], least_width: int, *, has_header: bool
+) -> dict[int, str]:
     """The name of each column by position. One with neither a label nor a value is no column."""
     labels = [tidied(label) for label in labels]
     kept = [position for position, label in enumerate(labels) if label or not _is_empty(columns[position])]
     if not has_header and kept:
         # Names must not shift when a column happens to be empty in one file and not in another.
-        return {position: numbered(position) for position in range(kept[-1] + 1)}
+        return {position: numbered(position) for position in range(max(kept[-1] + 1, least_width))}
     names = {position: labels[position] or numbered(position) for position in kept}
     if len(kept) > 1 and not labels[kept[0]] and is_whole(columns[kept[0]]):
         names[kept[0]] = ""
@@ -84,7 +96,7 @@ def _is_empty(cells: pl.Series) -> bool:
     return bool(is_blank(cells).all())
 
 
-def _without_extras(body: Body, labels: list[str], source: str) -> tuple[Body, list[Finding]]:
+def _without_extras(body: Body, labels: list[str], source: str, is_last: bool) -> tuple[Body, list[Finding]]:
     """Drop the rows that are not observations."""
     keep = np.ones(len(body.lines), dtype=np.bool_)
     findings = []
@@ -94,7 +106,11 @@ def _without_extras(body: Body, labels: list[str], source: str) -> tuple[Body, l
             "the header is repeated",
             "Nothing to do if files were joined.",
         ),
-        (_totals(body.frame), "the last row looks like totals", "If it is data, give it another label."),
+        (
+            _totals(body.frame) if is_last else [],
+            "the last row looks like totals",
+            "If it is data, give it another label.",
+        ),
     ):
         if rows:
             keep[rows] = False

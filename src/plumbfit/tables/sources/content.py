@@ -14,6 +14,7 @@ from typing import BinaryIO
 import chardet
 
 from plumbfit.findings import InputError
+from plumbfit.findings.errors import NoRowsError
 from plumbfit.findings.wording import printable, quoted
 from plumbfit.tables import limits
 
@@ -28,9 +29,11 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 class Content:
     name: str
     source: bytes | Path
+    lines_before: int = 0
+    """Where this is a stretch of a longer text, how many of its lines come earlier."""
 
     def open(self) -> BinaryIO:
-        with _explained(self.name):
+        with explained(self.name):
             return io.BytesIO(self.source) if isinstance(self.source, bytes) else self.source.open("rb")
 
     def head(self, size: int) -> bytes:
@@ -38,18 +41,21 @@ class Content:
             return file.read(size)
 
 
-def load(path: str) -> Content:
-    content = Content("standard input", sys.stdin.buffer.read()) if path == "-" else _file(path)
+def load(path: str | Content) -> Content:
+    if isinstance(path, Content):
+        content = path
+    else:
+        content = Content("standard input", sys.stdin.buffer.read()) if path == "-" else _file(path)
     if content.head(2) == b"\x1f\x8b":
         content = _unpacked(content)
     if not content.head(1):
-        raise InputError(f"There is nothing in {content.name}: it is empty.")
+        raise NoRowsError(f"There is nothing in {content.name}: it is empty.")
     return content
 
 
 def as_utf8(content: Content, encoding: str | None) -> tuple[Content, str]:
     """The content in UTF-8, and the encoding that it had."""
-    encoding = encoding or _detected_encoding(content)
+    encoding = encoding or detected_encoding(content)
     if encoding in ("ascii", "utf-8", "utf-8-sig"):
         return content, "utf-8"  # Its readers check it as they go.
     try:
@@ -67,14 +73,14 @@ def not_in_encoding(content: Content, encoding: str) -> InputError:
     try:
         content.head(-1).decode(encoding)
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + content.lines_before + 1
         place = f"line {line} of {content.name}"
     except UnicodeError:
         pass
     return InputError(f"Cannot read {place} as {encoding}. Name the file's encoding with --encoding.")
 
 
-def _detected_encoding(content: Content) -> str:
+def detected_encoding(content: Content) -> str:
     head = content.head(_EXAMINED_BYTES)
     found = chardet.detect(head, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(head))
     if found["encoding"] is None:
@@ -87,7 +93,7 @@ def _detected_encoding(content: Content) -> str:
 
 def _file(given: str) -> Content:
     name, path = printable(given), Path(os.path.expanduser(given))  # noqa: PTH111 (never raises)
-    with _explained(name):
+    with explained(name):
         if path.is_dir():
             raise InputError(f"Cannot read {name}: it is a folder. Give the name of a file.")
         return Content(name, path.absolute() if path.stat().st_size > _HELD_BYTES else path.read_bytes())
@@ -110,7 +116,7 @@ def damaged(content: Content, kind: str) -> InputError:
 
 
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def explained(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

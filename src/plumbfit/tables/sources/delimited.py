@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from plumbfit.tables.columns import ColumnFormat
 from plumbfit.tables.options import SEPARATOR_NAMES, ReadOptions
@@ -17,21 +17,46 @@ from plumbfit.tables.sources.separators import find_separator
 from plumbfit.tables.sources.strict import Extent, read_strictly
 
 
+@dataclass(frozen=True)
+class Plan:
+    """What the head of a text table shows, which holds for every stretch of it."""
+
+    encoding: str
+    separator: str
+    layout: Layout
+    labels: list[str]
+    is_whole: bool = True
+    is_last: bool = True
+
+
 def read_delimited(content: Content, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
     content, encoding = as_utf8(content, options.encoding)
+    return read_planned(content, plan_for(content, encoding, options, like), options, like)
+
+
+def plan_for(content: Content, encoding: str, options: ReadOptions, like: Sequence[ColumnFormat]) -> Plan:
     separator = options.separator or find_separator(content)
     with closing(records(content, separator)) as found:
         layout = find_layout(head_of(found), content.name, options, like)
-    labels = _labels(layout, separator)
-    extent = Extent(content, separator, layout.body[0].line, len(labels), _least_width(labels, layout))
+    return Plan(encoding, separator, layout, _labels(layout, separator))
+
+
+def read_planned(content: Content, plan: Plan, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
+    separator, layout, labels = plan.separator, plan.layout, plan.labels
+    first_line = max(layout.body[0].line, content.lines_before + 1)
+    extent = Extent(content, separator, first_line, len(labels), _least_width(labels, layout))
 
     def as_text() -> Body:
         return read_quickly(extent) or read_strictly(extent)
 
     types = column_types(layout, labels, options, like)
     body = (types and read_quickly(extent, types)) or as_text()
-    description = f"{_separated(separator)}, {encoding.upper().replace('CP', 'cp')}"
-    grid = assemble(content.name, description, layout, labels, body, as_text)
+    description = f"{_separated(separator)}, {plan.encoding.upper().replace('CP', 'cp')}"
+    # A column that is empty in one stretch may not be in the next.
+    least_width = 0 if plan.is_whole else extent.least_width
+    grid = assemble(
+        content.name, description, layout, labels, body, as_text, least_width, is_last=plan.is_last
+    )
     # Semicolons are what spreadsheets fall back on where the comma is the decimal mark.
     return replace(grid, usual_mark=",") if separator == ";" else grid
 

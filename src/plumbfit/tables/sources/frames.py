@@ -2,8 +2,9 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -17,15 +18,27 @@ from plumbfit.tables.sources.content import Content, damaged
 from plumbfit.tables.sources.grid import Grid
 from plumbfit.tables.sources.index import without_index
 
+Result = TypeVar("Result")
+
 _NAME = "the table"
 
 
 def read_parquet(content: Content) -> Grid:
+    frame = scan_parquet(content, lambda scan: scan.collect())
+    return _grid(content.name, "Parquet", [(cells.name, cells) for cells in frame])
+
+
+def read_parquet_rows(content: Content, start: int, count: int) -> Grid:
+    frame = scan_parquet(content, lambda scan: scan.slice(start, count).collect())
+    grid = _grid(content.name, "Parquet", [(cells.name, cells) for cells in frame])
+    return replace(grid, lines=range(start + 1, start + count + 1))
+
+
+def scan_parquet(content: Content, use: Callable[[pl.LazyFrame], Result]) -> Result:
     try:
-        frame = pl.read_parquet(content.source, glob=False, hive_partitioning=False)
+        return use(pl.scan_parquet(content.source, glob=False, hive_partitioning=False))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise damaged(content, "Parquet file") from error
-    return _grid(content.name, "Parquet", [(cells.name, cells) for cells in frame])
 
 
 def read_frame(source: Any) -> Grid:

@@ -20,7 +20,7 @@ class Grid:
     original: Callable[[], pl.DataFrame]
     """Gives the cells as the user had them. Few callers want that, so it is made on demand."""
     has_header: bool = True
-    lines: NDArray[np.int64] | None = None
+    lines: NDArray[np.int64] | range | None = None
     """The line on which each row starts; None if the rows are simply numbered from 1."""
     line_word: str = "row"
     findings: tuple[Finding, ...] = ()

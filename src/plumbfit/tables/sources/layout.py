@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from plumbfit.findings import Finding, InputError
+from plumbfit.findings import Finding
+from plumbfit.findings.errors import NoRowsError
 from plumbfit.findings.reading import SKIPPED_LINES, UNCLEAR_HEADER
 from plumbfit.findings.wording import counted, quoted
 from plumbfit.tables import limits
@@ -36,13 +37,13 @@ def find_layout(
     head: list[Record], source: str, options: ReadOptions, like: Sequence[ColumnFormat]
 ) -> Layout:
     if not head:
-        raise InputError(f"There is nothing in {source}: it is empty.")
+        raise NoRowsError(f"There is nothing in {source}: it is empty.")
     limits.check_columns(max(len(record.cells) for record in head), source)
     view = _Head(head, Shapes.of([record.cells for record in head], Missing(options.missing)))
     header = None if options.header is False else view.header(like, is_certain=options.header is True)
     start = view.first_full if header is None else view.below_units(header)
     if start == len(head):
-        raise InputError(f"There are no rows of data in {source}, only a header.")
+        raise NoRowsError(f"There are no rows of data in {source}, only a header.")
     findings = list(_skipped(head, header, start, source))
     if header is not None and options.header is None and not like and view.is_like_data(header):
         findings.append(_unclear(head[header], source))

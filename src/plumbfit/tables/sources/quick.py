@@ -104,7 +104,7 @@ def _parsed(extent: Extent, types: Types) -> pl.DataFrame | None:
             content.source,
             has_header=False,
             separator=extent.separator,
-            skip_lines=extent.first_line - 1,
+            skip_lines=extent.first_line - 1 - content.lines_before,
             schema={str(position): dtype for position, dtype in enumerate(types.dtypes)},
             null_values=types.nulls or None,
             glob=False,
@@ -116,7 +116,7 @@ def _parsed(extent: Extent, types: Types) -> pl.DataFrame | None:
 def _starts_plainly(extent: Extent) -> bool:
     """Whether polars, which ends lines only at a line feed, will agree on where the rows start."""
     with extent.content.open() as file:
-        start = b"".join(file.readline() for _ in range(extent.first_line))
+        start = b"".join(file.readline() for _ in range(extent.first_line - extent.content.lines_before))
     return not start.startswith(_ZLIB_SIGNATURE) and start.count(b"\r") == start.count(b"\r\n")
 
 
@@ -139,7 +139,9 @@ def _without_blank_rows(body: Body, spans: NDArray[np.int64], extent: Extent) ->
     rows = is_blank(body.frame.to_series(extent.least_width - 1)).arg_true().to_numpy()
     keep = np.ones(len(spans), dtype=np.bool_)
     with extent.content.open() as file:
-        lines = _selected(file, body.lines[rows].tolist(), spans[rows].tolist())
+        lines = _selected(
+            file, (body.lines[rows] - extent.content.lines_before).tolist(), spans[rows].tolist()
+        )
         reader = csv.reader(lines, delimiter=extent.separator, skipinitialspace=True, strict=True)
         try:
             for row, cells in zip(rows.tolist(), reader, strict=True):

@@ -34,7 +34,7 @@ def records(content: Content, separator: str, first_line: int = 1) -> Generator[
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
     line = first_line
     with io.TextIOWrapper(content.open(), encoding="utf-8-sig", newline="") as file:
-        lines: Iterable[str] = islice(file, first_line - 1, None)
+        lines: Iterable[str] = islice(file, first_line - 1 - content.lines_before, None)
         if separator == SPACES:
             lines = (text.replace("\t", " ").strip() + "\n" for text in lines)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)

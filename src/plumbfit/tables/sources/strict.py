@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from plumbfit.findings import InputError
+from plumbfit.findings.errors import NoRowsError
 from plumbfit.findings.wording import counted
 from plumbfit.tables.sources.body import Body
 from plumbfit.tables.sources.content import Content
@@ -36,6 +37,8 @@ def read_strictly(extent: Extent) -> Body:
         columns = zip(*(record.cells for record in batch), strict=True)
         frames.append(pl.DataFrame([pl.Series(str(n), cells, pl.String) for n, cells in enumerate(columns)]))
         lines.append(np.array([record.line for record in batch], dtype=np.int64))
+    if not frames:
+        raise NoRowsError(f"There are no rows of data in {extent.content.name}.")
     return Body(pl.concat(frames).with_columns(pl.all().replace("", None)), np.concatenate(lines))
 
 
