@@ -12,7 +12,7 @@ from rich.text import Text
 from plumbfit.design.target import Target
 from plumbfit.diagnosis.columns import Column
 from plumbfit.diagnosis.grids import Grid, grouped, percent
-from plumbfit.diagnosis.leak import BothWays, Leak
+from plumbfit.diagnosis.leak import Leak
 from plumbfit.diagnosis.scalers import Outlook
 from plumbfit.findings.wording import counted, some_of
 from plumbfit.model.terminal import findings_list, number, page, text
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 _MOST_COLUMNS, _MOST_SHIFTS = 40, 8
 _STATISTICS = {"zscore": ("mean", "std dev"), "minmax": ("min", "range"), "robust": ("median", "IQR")}
-# Iterative solvers are run to about this in the folds, so a smaller change is no sign of a leak.
-_NO_CHANGE = 1e-6
 _SLIGHT = 0.01
 
 
@@ -136,15 +134,18 @@ def scores_grid(diagnosis: Diagnosis) -> Grid:
             f"ridge, alpha {number(each.alpha, 3)}" if each.alpha else "least squares",
             number(each.honest),
             number(each.leaked),
-            f"{100 * _change(each):+.2g}%" if _change(each) else "none",
+            f"{100 * each.change:+.2g}%" if each.change else "none",
         ]
         for each in diagnosis.leak.models
+        if each.change is not None
     ]
     return Grid((f"Held-out {score}", "scaled in each fold", "scaled before the split", "change"), rows)
 
 
 def leak_sentence(leak: Leak) -> str:
-    change = max(map(_change, leak.models), key=abs)
+    change = max((each.change for each in leak.models if each.change is not None), key=abs, default=None)
+    if change is None:
+        return "The target's squares are beyond float64, so the scores are not compared. Change its unit."
     if not change:
         return "Scaling before the split would not change the score here."
     if abs(change) < _SLIGHT:
@@ -153,8 +154,3 @@ def leak_sentence(leak: Leak) -> str:
     return (
         f"Scaling before the split would make the score look {percent(abs(change))} {direction} than it is."
     )
-
-
-def _change(scores: BothWays) -> float:
-    change = scores.leaked / scores.honest - 1 if scores.honest else 0.0
-    return change if abs(change) > _NO_CHANGE else 0.0

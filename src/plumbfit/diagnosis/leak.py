@@ -1,9 +1,9 @@
 """What would change if the scaler were learned before the split, from held-out rows too."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
+from functools import partial
 
 from plumbfit.rows import Floats
 from plumbfit.scaling.predictor import Predictor
@@ -12,6 +12,11 @@ from plumbfit.solvers.problem import Problem
 from plumbfit.validation.folds import Folds
 from plumbfit.validation.training import Training, blas_threads_for
 from plumbfit.validation.tuning import Tuning, tune
+
+# The folds are solved to about this accuracy, so a smaller change is no sign of a leak.
+_NO_CHANGE = 1e-6
+# An error under this share of the target's spread is made of rounding and the weakest penalty.
+_PERFECT = 1e-5
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class BothWays:
     """Of the ridge penalty. It is the best one for the honest score, or 0."""
     honest: float
     leaked: float
+    change: float | None
+    """Relative to the honest score. None where the squared errors are beyond float64."""
 
 
 @dataclass(frozen=True)
@@ -57,13 +64,19 @@ def measure_leak(training: Training, folds: Folds, columns: Sequence[str]) -> Le
         # A classifier with no penalty may have no answer at all.
         alphas = (best,) if settings.classes else (0.0, best)
         honest, leaked = (_tuned(whole, folds, alphas, leaking=leaking).loss for leaking in (False, True))
-    scores = np.array([honest, leaked]) ** (1 if settings.classes else 0.5)
-    return Leak(
-        settings.scaler,
-        _shifts(whole, folds, columns),
-        "log_loss" if settings.classes else "rmse",
-        tuple(map(BothWays, alphas, *scores.tolist())),
-    )
+    if settings.classes:
+        score, spread = "log_loss", 1.0
+    else:
+        score, spread, honest, leaked = "rmse", float(whole.moments.std[-1]), honest**0.5, leaked**0.5
+    models = map(partial(_both_ways, spread), alphas, honest.tolist(), leaked.tolist())
+    return Leak(settings.scaler, _shifts(whole, folds, columns), score, tuple(models))
+
+
+def _both_ways(spread: float, alpha: float, honest: float, leaked: float) -> BothWays:
+    if not 0 < spread * spread < math.inf:
+        return BothWays(alpha, math.nan, math.nan, None)
+    noticeable = honest > _PERFECT * spread and abs(leaked - honest) > _NO_CHANGE * honest
+    return BothWays(alpha, honest, leaked, leaked / honest - 1 if noticeable else 0.0)
 
 
 def _tuned(whole: Problem, folds: Folds, alphas: tuple[float, ...] | None, leaking: bool = False) -> Tuning:

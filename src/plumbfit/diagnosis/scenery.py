@@ -7,6 +7,7 @@ import numpy as np
 from plumbfit.diagnosis.terrain import Terrain
 from plumbfit.model.estimates import INTERCEPT
 from plumbfit.rows import Floats, Index
+from plumbfit.rows.arrays import is_extreme
 from plumbfit.solvers.landscape import Landscape
 from plumbfit.solvers.spectrum import Spectrum
 
@@ -49,8 +50,9 @@ class Scenery:
 
 
 def survey(terrain: Terrain) -> Scenery | None:
+    """None for a classifier, and where there are no landscapes or the costs could leave float64."""
     landscapes, settings = terrain.landscapes, terrain.problem.settings
-    if settings.classes or settings.scaler not in landscapes:
+    if settings.classes or settings.scaler not in landscapes or is_extreme(terrain.problem.reach[-1:]):
         return None
     own = landscapes[settings.scaler]
     critical, early = own.spectrum.critical_learning_rate, np.arange(_UPDATES_NEAR_CRITICAL + 1)

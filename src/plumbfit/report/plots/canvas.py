@@ -91,6 +91,9 @@ def label(name: str) -> str:
 
 
 def logarithmic(axes: Axes, which: str) -> None:
+    """Unless nothing that was drawn is above 0."""
+    if not np.isfinite(getattr(axes.dataLim, f"minpos{which}")):
+        return
     axes.set(**{f"{which}scale": "log"})
     axis: Axis = getattr(axes, f"{which}axis")
     low, high = sorted(axis.get_view_interval())

@@ -41,7 +41,8 @@ def own_descent(model: Model) -> Plate:
     history = np.array(model.cost_history)
     updates = spaced(len(history) - 1)
     _draw(axes, Curve(updates, history[updates]), RED if model.diverged else BLUE)
-    logarithmic(axes, "x")
+    if not model.diverged:
+        logarithmic(axes, "x")
     logarithmic(axes, "y")
     caption = "The cost after each update. It falls throughout if the learning rate is small enough."
     return Plate("descent", "This fit's descent", caption, figure)
