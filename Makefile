@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint docs bench
 
 demo: .venv/dev
 	$(BIN)/plumbfit fit src/plumbfit/examples/houses.csv --target price
@@ -14,6 +14,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Rewrites the page of findings, and any output shown in the docs that is out of date.
+docs: .venv/dev
+	PLUMBFIT_UPDATE_DOCS=1 $(BIN)/pytest -q tests/docs
 
 bench: .venv/bench
 	$(BIN)/python -m benchmarks $(JOBS)
