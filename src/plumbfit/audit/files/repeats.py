@@ -1,0 +1,30 @@
+"""Rows that are in both files."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from plumbfit.audit.files.pair import Pair
+from plumbfit.findings import audit
+from plumbfit.tables import Column, NumberColumn
+
+
+def check(pair: Pair) -> Iterator[audit.Located]:
+    cells = pl.DataFrame([_cells(pair, *columns).alias(str(at)) for at, columns in enumerate(pair.columns)])
+    rows = cells.hash_rows()
+    train, test = rows[: pair.train.n_rows], rows[pair.train.n_rows :]
+    if len(shared := np.flatnonzero(test.is_in(train.implode()).to_numpy())):
+        # With few distinct rows, different cases look alike, as often within a file as across the two.
+        by_chance = train.is_duplicated().sum() / len(train) >= 0.5 * max(len(shared) / len(test), 0.5)
+        first = pair.test.where(int(shared[0]))
+        yield audit.shared_rows(pair.test_path, len(shared), len(test), first, by_chance=by_chance)
+
+
+def _cells(pair: Pair, train: Column, test: Column) -> pl.Series:
+    """Numbers by their value, and anything else as it was written."""
+    if isinstance(train, NumberColumn) and isinstance(test, NumberColumn):
+        return pl.Series(np.concatenate([train.values, test.values]))
+    return pl.concat(
+        [table.frame[table.own_name(train.name)].cast(pl.String) for table in (pair.train, pair.test)]
+    )

@@ -1,0 +1,43 @@
+"""The trail of each operation's result, from those of its operands. One kind of operation a module."""
+
+from collections.abc import Callable
+from typing import Any
+
+from plumbfit.audit.tracer.flow import arithmetic, attributes, calls, containers, stores, subscripts
+from plumbfit.audit.tracer.flow.iteration import iterate
+from plumbfit.audit.tracer.flow.scoring import show
+from plumbfit.audit.tracer.marks import Lost
+from plumbfit.audit.tracer.operation import Operation
+from plumbfit.audit.tracer.sites import Site
+from plumbfit.audit.tracer.trace import Trace
+from plumbfit.audit.tracer.trail import BLANK
+
+__all__ = ["finish", "give_up", "iterate", "prepare", "show"]
+
+_FORMS: dict[str, Callable[[Trace, Site, Operation, Any], object]] = {
+    "attribute": attributes.finish,
+    "call": calls.finish,
+    "choice": arithmetic.finish_choice,
+    "comprehension": containers.finish_comprehension,
+    "method": calls.finish,
+    "operator": arithmetic.finish,
+    "store": stores.finish,
+    "subscript": subscripts.finish,
+}
+
+
+def prepare(trace: Trace, site: Site, operation: Operation) -> None:
+    (stores.prepare if site.form == "store" else calls.prepare)(trace, site, operation)
+
+
+def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> Any:
+    """Returns the result, or an equal number that has an identity of its own."""
+    replacement = _FORMS[site.form](trace, site, operation, result)
+    return result if replacement is None else replacement
+
+
+def give_up(trace: Trace, lost: Lost, result: object) -> None:
+    if result is None:
+        trace.dead_ends.add(lost)
+    else:
+        trace.shadow.set(result, (trace.shadow.get(result) or BLANK).plus([lost]))

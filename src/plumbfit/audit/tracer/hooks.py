@@ -1,0 +1,122 @@
+"""What rewritten code calls. Every hook hands back the value that it was given."""
+
+import sys
+import threading
+from typing import Any
+
+from plumbfit.audit.tracer import flow
+from plumbfit.audit.tracer.marks import Lost
+from plumbfit.audit.tracer.operation import Operation
+from plumbfit.audit.tracer.resting import Laps
+from plumbfit.audit.tracer.trace import Trace
+from plumbfit.audit.tracer.trail import BLANK, Traced
+
+
+class Hooks(threading.local):
+    """`a + b` runs as `done(7, begin(7, a) + operand(7, b))`, so the addition stays in the user's frame.
+
+    Warnings, tracebacks and libraries that inspect their caller therefore see what they always saw.
+    """
+
+    def __init__(self, trace: Trace | None = None) -> None:
+        self.resting = trace is None
+        self._trace = trace or Trace()
+        self._shadow = self._trace.shadow
+        self._open: list[Operation] = []
+        self._laps: dict[int, Laps] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A function that is sent to a worker process takes along hooks that do nothing."""
+        return Hooks, ()
+
+    def begin(self, index: int, value: object = None) -> Any:
+        if not self.resting:
+            self._open.append(Operation(self._trace, index, self._with_trail(value)))
+        return value
+
+    def operand(self, index: int, value: object) -> Any:
+        if not self.resting and (operation := self._current(index)):
+            operation.operands.append(self._with_trail(value))
+        return value
+
+    def last(self, index: int, value: object) -> Any:
+        """The final operand of an operation that destroys something that `flow` needs."""
+        self.operand(index, value)
+        if not self.resting and (operation := self._current(index)):
+            self._guarded(index, None, flow.prepare, operation)
+        return value
+
+    def done(self, index: int, result: object = None) -> Any:
+        if self.resting or not (operation := self._current(index)):
+            return result
+        self._open.pop()
+        return self._guarded(index, result, flow.finish, operation, result)
+
+    def item(self, index: int, value: object) -> Any:
+        if not self.resting and self._open and self._open[-1].index == index:
+            self._open[-1].items.append(self._traced(value).trail)
+        return value
+
+    def each(self, index: int, iterable: object) -> Any:
+        return iterable if self.resting else self._guarded(index, iterable, flow.iterate, iterable)
+
+    def returned(self, value: object) -> Any:
+        if not self.resting and self._open and (trail := self._shadow.get(value)):
+            self._open[-1].returned |= trail.marks
+        return value
+
+    def decided(self, index: int, test: object) -> Any:
+        if not self.resting:
+            trail = self._traced(test).trail
+            self._trace.conditions[index] = trail.marks if trail.rows is None else BLANK.marks
+        return test
+
+    def shown(self, index: int, value: object) -> Any:
+        return value if self.resting else self._guarded(index, value, flow.show, value)
+
+    def caught(self, first: int, last: int) -> None:
+        """Close the operations that an exception cut short, from the sites of one `try` block."""
+        inside = [first <= operation.index < last for operation in self._open]
+        if any(inside):
+            del self._open[len(inside) - 1 - inside[::-1].index(True) :]
+            while self._open and first <= self._open[-1].index < last:
+                self._open.pop()
+
+    def lap(self, index: int) -> None:
+        if not self.resting:
+            if index not in self._laps:
+                self._laps[index] = Laps(self._trace)
+            self.resting = self._laps[index].may_rest(sys._getframe(1))
+
+    def leave(self, index: int) -> None:
+        if (laps := self._laps.pop(index, None)) and laps.rested:
+            laps.wake(sys._getframe(1))
+            self.resting = False
+
+    def _current(self, index: int) -> Operation | None:
+        """Any operation above this one was cut short by an exception."""
+        stack = self._open
+        while stack and stack[-1].index != index:
+            stack.pop()
+        return stack[-1] if stack else None
+
+    def _with_trail(self, value: object) -> object:
+        passing = self._shadow.passing
+        if passing is None:
+            return value
+        self._shadow.passing = None
+        return passing if passing.value is value else value
+
+    def _traced(self, value: object) -> Traced:
+        known = self._with_trail(value)
+        return known if type(known) is Traced else Traced(value, self._shadow.get(value) or BLANK)
+
+    def _guarded(self, index: int, result: object, follow: Any, *arguments: object) -> Any:
+        """Data can be anything, and the program must go on even if the audit cannot make sense of it."""
+        site = self._trace.sites[index]
+        try:
+            return follow(self._trace, site, *arguments)
+        except Exception as error:
+            reason = f"it could not follow this operation ({type(error).__name__})"
+            flow.give_up(self._trace, Lost(site, reason, opaque=True), result)
+            return result

@@ -1,0 +1,1 @@
+"""Running a script or a notebook as Python would, with its operations watched."""

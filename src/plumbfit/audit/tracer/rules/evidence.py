@@ -1,0 +1,147 @@
+"""The held-out scores of a run, and which statistics knew their rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from plumbfit.audit.tracer.marks import Marks, Model, Scaling, Score, Statistic, of
+from plumbfit.audit.tracer.rows import NO_IDS, Ids, RowSet
+from plumbfit.audit.tracer.trace import Trace
+from plumbfit.findings.audit import Contact, Place
+
+
+_MOST_GROUPS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A score, with the rows that it held out."""
+
+    score: Score
+    fitted: Ids
+    held_out: Ids
+
+    @property
+    def model(self) -> Model:
+        return self.score.prediction.model
+
+    @cached_property
+    def in_training(self) -> Marks:
+        return self.model.features | {each.statistic for each in of(Scaling, self.model.target)}
+
+    @cached_property
+    def marks(self) -> Marks:
+        truth = {each.statistic for each in of(Scaling, self.score.truth)}
+        return (self.in_training | self.score.prediction.inputs | truth) - self.model.parts
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """A statistic that reached a score, and learned from rows that it held out."""
+
+    statistic: Statistic
+    trial: Trial
+    rows: Ids
+    is_refit: bool
+
+    @property
+    def uses_target(self) -> bool:
+        column = self.statistic.column
+        return self.statistic.supervised or (column is not None and column == self.trial.model.target_name)
+
+
+def distinct(groups: Iterable[Ids]) -> Ids:
+    return RowSet(np.concatenate([NO_IDS, *groups])).ids()
+
+
+def common(a: Ids, b: Ids) -> Ids:
+    return a[np.isin(a, b)]
+
+
+class Evidence:
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self._rows: dict[Statistic, Ids] = {}
+        self._fitted: dict[Model, Ids] = {}
+        self._scores: dict[Model, list[Score]] = defaultdict(list)
+        for score in trace.scores.values():
+            self._scores[score.prediction.model].append(score)
+
+    def rows_of(self, statistic: Statistic) -> Ids:
+        if statistic not in self._rows:
+            self._rows[statistic] = self.trace.origins.canonical(statistic.rows.ids())
+        return self._rows[statistic]
+
+    def fitted(self, model: Model) -> Ids:
+        if model not in self._fitted:
+            rows = distinct(map(self.rows_of, model.parts))
+            if model.descends:
+                # A perceptron steps only on its mistakes, but the rest of those batches trained it too.
+                batches = (batch for score in self._scores[model] for batch in self._batches(score))
+                rows = distinct([rows, *(batch for batch in batches if len(common(batch, rows)))])
+            self._fitted[model] = rows
+        return self._fitted[model]
+
+    def _batches(self, score: Score) -> list[Ids]:
+        return [self.trace.origins.canonical(rows) for rows in (*score.batches, score.singles.ids())]
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        trials = []
+        for score in self.trace.scores.values():
+            predicted = self.trace.origins.canonical(score.prediction.rows.ids())
+            scored, fitted = distinct(self._batches(score)), self.fitted(score.prediction.model)
+            scored = common(scored, predicted)
+            if len(held_out := scored[~np.isin(scored, fitted)]):
+                trials.append(Trial(score, fitted, held_out))
+        return trials
+
+    def statistics(self, marks: Marks) -> list[Statistic]:
+        """Less those of a moving window, which are features of single rows: there are about as many as rows."""
+        statistics = of(Statistic, marks)
+        counts = Counter(each.site for each in statistics)
+        covered = {
+            site: len(distinct(self.rows_of(each) for each in statistics if each.site is site))
+            for site, count in counts.items()
+            if count > _MOST_GROUPS
+        }
+        return [each for each in statistics if 2 * counts[each.site] < covered.get(each.site, np.inf)]
+
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        return [
+            Overlap(statistic, trial, rows, self._is_refit(statistic, trial))
+            for trial in self.trials
+            for statistic in self.statistics(trial.marks)
+            if len(rows := common(trial.held_out, self.rows_of(statistic)))
+        ]
+
+    def _is_refit(self, statistic: Statistic, trial: Trial) -> bool:
+        """Whether the held-out rows got a statistic of their own, in place of the training rows'."""
+        if not len(trial.fitted) or len(common(trial.fitted, self.rows_of(statistic))):
+            return False
+        twins = (each for each in of(Statistic, trial.in_training) if each.what == statistic.what)
+        return statistic not in trial.in_training or any(
+            len(common(trial.fitted, self.rows_of(twin))) for twin in twins
+        )
+
+    def contacts(self, *, refits: bool) -> Iterator[Contact]:
+        """One for each line that learned from held-out rows."""
+        by_place: dict[Place, list[Overlap]] = defaultdict(list)
+        for overlap in self.overlaps:
+            if overlap.is_refit == refits:
+                by_place[overlap.statistic.site.place].append(overlap)
+        for place, overlaps in sorted(by_place.items()):
+            scored_at = min(each.trial.score.site.place for each in overlaps)
+            statistics = {each.statistic for each in overlaps}
+            yield Contact(
+                place,
+                sorted({each.what for each in statistics}),
+                len(distinct(map(self.rows_of, statistics))),
+                len(distinct(each.rows for each in overlaps if each.trial.score.site.place == scored_at)),
+                scored_at,
+                any(each.uses_target for each in overlaps),
+            )
