@@ -47,7 +47,6 @@ def test_gaps_constants_copies_and_categories_are_told_apart():
     assert (found["kind"].levels, found["kind"].spread) == (3, None)
 
 
-@pytest.mark.xfail(strict=True, reason="gaps are counted as the cells that hold the fill value")
 def test_a_value_that_equals_the_mean_is_not_a_gap():
     (column,) = plumbfit.diagnose({"x": [1, 2, 3, None], "y": [1, 5, 4, 3]}, "y").columns
     assert column.missing == 0.25
@@ -97,5 +96,5 @@ def test_real_tables(reference, name, target):
     raw = pl.read_csv(path, separator="\t" if name.endswith("txt") else ",", infer_schema=False)
     for column in diagnosis.columns:
         gaps = raw[column.name].fill_null("").str.strip_chars().is_in(["", "NA"])
-        assert column.constant or column.missing == pytest.approx(gaps.mean()), column.name
+        assert column.missing == pytest.approx(gaps.mean()), column.name
     assert diagnosis.recommendation.scaler == "zscore"

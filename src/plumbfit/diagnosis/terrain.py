@@ -9,6 +9,7 @@ from plumbfit.solvers.landscape import Landscape
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.settings import Settings
 from plumbfit.summary import CrossProducts, Sample
+from plumbfit.validation.training import blas_threads_for
 
 SIDE_BY_SIDE = ("none", "zscore", "minmax", "robust")
 TOO_WIDE = "there are too many columns to hold their cross-products"
@@ -39,7 +40,8 @@ class Terrain:
         elif not holds_cross_products(problem.sample):
             self.obstacles = dict.fromkeys(SIDE_BY_SIDE, TOO_WIDE)
         else:
-            self._survey()
+            with blas_threads_for(problem.width):
+                self._survey()
 
     def scaling(self, scaler: str) -> Scaling:
         return self._problems[scaler].scaling

@@ -23,8 +23,8 @@ _SCORES = {
     "rmse": "RMSE",
     "mae": "MAE",
     "r2": "R²",
-    "log_loss": "Log loss",
-    "accuracy": "Accuracy",
+    "log_loss": "log loss",
+    "accuracy": "accuracy",
     "auc": "AUC",
 }
 
@@ -48,7 +48,7 @@ def _tiles(model: Model, scored: Evaluation) -> Iterator[Tile]:
     for name, value in scored.scores.items():
         note = f"{_score(name, scored.baseline.get(name))} with no features"
         yield Tile(
-            f"{_SCORES[name]}, {'test' if scored is model.test else 'held out'}", _score(name, value), note
+            f"{'Test' if scored is model.test else 'Held-out'} {_SCORES[name]}", _score(name, value), note
         )
 
 

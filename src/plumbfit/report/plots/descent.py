@@ -56,6 +56,8 @@ def scenery_plates(scenery: Scenery) -> list[Plate]:
 def _by_scaler(scenery: Scenery) -> Plate:
     figure, axes = canvas("updates", "cost")
     lines = {name: _draw(axes, curve, SCALER_COLOURS[name]) for name, curve in scenery.by_scaler.items()}
+    if "robust" in lines:
+        lines["robust"].set_linestyle("--")  # It often lies right on top of z-score.
     logarithmic(axes, "x")
     logarithmic(axes, "y")
     legend(figure, lines, len(lines))
@@ -102,14 +104,18 @@ def _contours(scaler: str, bowl: Bowl) -> Plate:
     axes.plot(*bowl.path.T, "o-", color=SCALER_COLOURS[scaler], linewidth=1.1, markersize=3)
     axes.plot(*bowl.bottom, "*", color=INK, markersize=11)
     axes.grid(False)
-    covered = 1 - norm(bowl.path[-1] - bowl.bottom) / (norm(bowl.bottom) or 1.0)
-    caption = (
-        f"The valley is {grouped(bowl.condition_number**0.5, 2)} times as long as it is wide. From zeros, "
-        f"{STEPS_ON_CONTOURS} updates at the best rate cover {percent(round(covered, 3))} of the way "
-        "to the star. Any other coefficients are held at their best."
-    )
     name = "contours_raw" if scaler == "none" else "contours_scaled"
-    return Plate(name, f"The path with {SCALER_NAMES[scaler]}", caption, figure)
+    return Plate(name, f"The path with {SCALER_NAMES[scaler]}", _journey(bowl), figure)
+
+
+def _journey(bowl: Bowl) -> str:
+    length = grouped(bowl.condition_number**0.5, 2)
+    shape = {"1": "round", "inf": "endless"}.get(length, f"{length} times as long as it is wide")
+    covered = 1 - norm(bowl.path[-1] - bowl.bottom) / (norm(bowl.bottom) or 1.0)
+    return (
+        f"The valley is {shape}. From zeros, {STEPS_ON_CONTOURS} updates at the best rate cover "
+        f"{percent(round(covered, 3))} of the way to the star. Any other coefficients are held at their best."
+    )
 
 
 def _reach(bowl: Bowl) -> Floats:
