@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from plumbfit.cli.audit import audit
 from plumbfit.cli.diagnose import diagnose
 from plumbfit.cli.explain import explain
 from plumbfit.cli.fit import fit
@@ -37,7 +38,8 @@ class _Commands(click.Group):
 def main() -> None:
     """Fit linear models to tables: leak-free, in your units, and verified or flagged.
 
-    Exit status: 0 done; 1 the fit is not verified; 2 could not run.
+    Exit status: 0 done; 1 the fit is not verified, or the audit found an error or a warning;
+    2 could not run.
     """
 
 
@@ -45,4 +47,5 @@ main.add_command(fit)
 main.add_command(predict)
 main.add_command(diagnose)
 main.add_command(scale)
+main.add_command(audit)
 main.add_command(explain)
