@@ -13,21 +13,21 @@ from plumbfit.findings.wording import counted, listed, quoted, some_of
 LEAK = Kind(
     "leak",
     "error",
-    "A scaler, imputer, projection, feature selector or encoder learned from rows that are later scored as held "
-    "out, so the score is not that of new data. A step that uses the target can inflate it greatly. A scaler "
-    "usually moves it little, unless the rows are few, have outliers or drift over time.",
+    "A scaler, imputer, projection, feature selector or encoder learned from rows that are later scored as "
+    "held out, so the score is not that of new data. A step that uses the target can inflate it greatly. A "
+    "scaler usually moves it little, unless the rows are few, have outliers or drift over time.",
 )
 REFIT = Kind(
     "refit",
     "error",
-    "The test rows were scaled or filled with their own statistics. The same raw value then means one thing in "
-    "training and another in the test, and a single new row could not be scaled at all.",
+    "The test rows were scaled or filled with their own statistics. The same raw value then means one thing "
+    "in training and another in the test, and a single new row could not be scaled at all.",
 )
 TARGET_UNITS = Kind(
     "target-units",
     "warning",
-    "An error such as RMSE or MAE was reported on a scaled target, so it is not in the target's units. R^2 has "
-    "no unit, and is not affected.",
+    "An error such as RMSE or MAE was reported on a scaled target, so it is not in the target's units. R^2 "
+    "has no unit, and is not affected.",
 )
 NEEDLESS = Kind(
     "needless",
@@ -126,9 +126,10 @@ def _names(labels: Iterable[Hashable]) -> list[str]:
 
 def leak(contact: Contact) -> Located:
     share = "all" if contact.held_out == contact.rows else f"{contact.held_out:,}"
+    verb, scored_at = "is" if share == "1" else "are", contact.scored_at.seen_from(contact.place)
     message = (
         f"{_subject(contact.learned)} came from {counted(contact.rows, 'row')}, and {share} of them "
-        f"{'is' if share == '1' else 'are'} scored as held out at {contact.scored_at.seen_from(contact.place)}."
+        f"{verb} scored as held out at {scored_at}."
     )
     if contact.uses_target:
         message += " It uses the target, so that score may be far too good."
@@ -154,9 +155,7 @@ def nonfinite(place: Place, columns: Sequence[Hashable]) -> Located:
 
 def unscaled(place: Place, model: str, reason: str, ends: tuple[Hashable, Hashable], ratio: float) -> Located:
     widest, narrowest = map(_column, ends)
-    message = (
-        f"{model} got unscaled columns: the spread of {widest} is {ratio:,.0f} times that of {narrowest}."
-    )
+    message = f"{model} got unscaled columns: {widest} has {ratio:,.0f} times the spread of {narrowest}."
     remedy = "Scale the columns first, with statistics from the training rows."
     return _at(place, UNSCALED, f"{message} {reason}", remedy, _names(ends))
 
@@ -190,22 +189,24 @@ def seen(fits: int, scores: int) -> str:
 
 def scaled_together(file: str, columns: Sequence[str], rows: int, test_rows: int) -> Located:
     message = (
-        f"In {listed(columns)}, the {rows:,} rows of both files have mean 0 and spread 1, and the training rows "
-        f"alone do not. The scaler saw the {counted(test_rows, 'test row')}."
+        f"In {listed(columns)}, the {rows:,} rows of both files have mean 0 and spread 1, and the training "
+        f"rows alone do not. The scaler saw the {counted(test_rows, 'test row')}."
     )
     return _at(Place(file, 0, 0), LEAK, message, _SPLIT_FIRST, columns)
 
 
 def scaled_apart(file: str, columns: Sequence[str]) -> Located:
-    message = f"In {listed(columns)}, the test rows have mean 0 and spread 1 by themselves: they had their own scaler."
+    message = (
+        f"In {listed(columns)}, the test rows alone have mean 0 and spread 1: they had their own scaler."
+    )
     return _at(Place(file, 0, 0), REFIT, message, "Scale them with the training rows' statistics.", columns)
 
 
 def range_hint(file: str, columns: Sequence[str], *, apart: bool) -> Located:
     if apart:
-        message = f"In {listed(columns)}, each file runs from exactly 0 to 1, as if each had its own min-max scaler."
+        message = f"In {listed(columns)}, each file spans exactly 0 to 1, as if each had its own scaler."
     else:
-        message = f"In {listed(columns)}, the files span exactly 0 to 1 only together, as if scaled before the split."
+        message = f"In {listed(columns)}, only both files together span 0 to 1, as if scaled as one."
     remedy = (
         "This is only a hint, since the values may have those limits by nature. Audit the code to be sure."
     )
@@ -235,7 +236,7 @@ def shared_rows(file: str, count: int, total: int, first: str, *, by_chance: boo
 
 def compared(columns: int, train_rows: int, test_rows: int) -> str:
     return (
-        f"The audit compared {counted(columns, 'numeric column')} over {train_rows:,} training and {test_rows:,} "
-        "test rows. Silence here does not prove a split clean: most leaks leave no trace in the files, and "
-        "dropping one row erases a scaler's."
+        f"The audit compared {counted(columns, 'numeric column')} over {train_rows:,} training and "
+        f"{test_rows:,} test rows. Silence here does not prove a split clean: most leaks leave no trace in "
+        "the files, and dropping one row erases a scaler's."
     )

@@ -10,6 +10,7 @@ from plumbfit.audit.tracer.operation import Operation
 from plumbfit.audit.tracer.resting import Laps
 from plumbfit.audit.tracer.trace import Trace
 from plumbfit.audit.tracer.trail import BLANK, Traced
+from plumbfit.audit.tracer.values import shape_of
 
 
 class Hooks(threading.local):
@@ -29,19 +30,19 @@ class Hooks(threading.local):
         """A function that is sent to a worker process takes along hooks that do nothing."""
         return Hooks, ()
 
-    def begin(self, index: int, value: object = None) -> Any:
+    def begin(self, index: int, value: object = None, name: str = "") -> Any:
         if not self.resting:
-            self._open.append(Operation(self._trace, index, self._with_trail(value)))
+            self._open.append(Operation(self._trace, index, self._with_trail(value, name)))
         return value
 
-    def operand(self, index: int, value: object) -> Any:
+    def operand(self, index: int, value: object, name: str = "") -> Any:
         if not self.resting and (operation := self._current(index)):
-            operation.operands.append(self._with_trail(value))
+            operation.operands.append(self._with_trail(value, name))
         return value
 
-    def last(self, index: int, value: object) -> Any:
+    def last(self, index: int, value: object, name: str = "") -> Any:
         """The final operand of an operation that destroys something that `flow` needs."""
-        self.operand(index, value)
+        self.operand(index, value, name)
         if not self.resting and (operation := self._current(index)):
             self._guarded(index, None, flow.prepare, operation)
         return value
@@ -52,22 +53,32 @@ class Hooks(threading.local):
         self._open.pop()
         return self._guarded(index, result, flow.finish, operation, result)
 
-    def item(self, index: int, value: object) -> Any:
+    def item(self, index: int, value: object, name: str = "") -> Any:
         if not self.resting and self._open and self._open[-1].index == index:
-            self._open[-1].items.append(self._traced(value).trail)
+            self._open[-1].items.append(self._traced(value, name).trail)
         return value
 
     def each(self, index: int, iterable: object) -> Any:
         return iterable if self.resting else self._guarded(index, iterable, flow.iterate, iterable)
 
-    def returned(self, value: object) -> Any:
-        if not self.resting and self._open and (trail := self._shadow.get(value)):
+    def returned(self, value: object, name: str = "") -> Any:
+        if not self.resting and self._open and (trail := self._traced(value, name).trail) is not BLANK:
             self._open[-1].returned |= trail.marks
+            if self._shadow.get(value) is not trail:
+                self._shadow.pass_on(value, trail)
         return value
 
-    def decided(self, index: int, test: object) -> Any:
+    def assigned(self, value: object, name: str) -> Any:
+        passing = self._with_trail(value, "")
+        if type(passing) is Traced and not shape_of(value):
+            self._shadow.named[name] = passing
+        else:
+            self._shadow.named.pop(name, None)
+        return value
+
+    def decided(self, index: int, test: object, name: str = "") -> Any:
         if not self.resting:
-            trail = self._traced(test).trail
+            trail = self._traced(test, name).trail
             self._trace.conditions[index] = trail.marks if trail.rows is None else BLANK.marks
         return test
 
@@ -100,15 +111,14 @@ class Hooks(threading.local):
             stack.pop()
         return stack[-1] if stack else None
 
-    def _with_trail(self, value: object) -> object:
-        passing = self._shadow.passing
-        if passing is None:
-            return value
-        self._shadow.passing = None
-        return passing if passing.value is value else value
+    def _with_trail(self, value: object, name: str) -> object:
+        shadow = self._shadow
+        passing = shadow.named.get(name) if name else shadow.passing
+        shadow.passing = None
+        return passing if passing is not None and passing.value is value else value
 
-    def _traced(self, value: object) -> Traced:
-        known = self._with_trail(value)
+    def _traced(self, value: object, name: str) -> Traced:
+        known = self._with_trail(value, name)
         return known if type(known) is Traced else Traced(value, self._shadow.get(value) or BLANK)
 
     def _guarded(self, index: int, result: object, follow: Any, *arguments: object) -> Any:

@@ -11,7 +11,7 @@ Ids: TypeAlias = NDArray[np.int64]
 NO_IDS: Ids = np.empty(0, np.int64)
 FEWEST_ROWS = 6
 """Anything shorter is more likely a list of settings or coefficients than a table."""
-_PROBES = 16
+_PROBES = 6
 
 
 def probe(ids: Ids) -> list[int]:
@@ -97,6 +97,7 @@ class RowSet:
 
     def __init__(self, ids: Ids = NO_IDS) -> None:
         self.latest = ids
+        self.has_grown = False
         self._start = 0
         self._mask: NDArray[np.bool_] | None = None
 
@@ -108,14 +109,23 @@ class RowSet:
             self.latest, self._mask = ids, None
             return True
         mask = self._covering(int(ids.min()), int(ids.max()))
-        self.latest, offsets = ids, ids - self._start
+        offsets = ids - self._start
         grew = not mask[offsets].all()
         mask[offsets] = True
+        self.has_grown |= grew
+        self.latest = ids if self.has_grown else self.latest
         return grew
 
     def __contains__(self, row: int) -> bool:
         mask = self._built()
         return 0 <= row - self._start < len(mask) and bool(mask[row - self._start])
+
+    def holds(self, ids: Ids) -> NDArray[np.bool_]:
+        mask = self._built()
+        offsets = ids - self._start
+        inside = (offsets >= 0) & (offsets < len(mask))
+        inside[inside] = mask[offsets[inside]]
+        return inside
 
     def ids(self) -> Ids:
         return np.flatnonzero(self._built()) + self._start
@@ -131,6 +141,8 @@ class RowSet:
         mask = self._built()
         before, after = max(0, self._start - low), max(0, high + 1 - self._start - len(mask))
         if before or after:
+            # With room to spare, so that growing batch by batch takes linear time.
+            before, after = (size and max(size, len(mask)) for size in (before, after))
             self._start -= before
             mask = self._mask = np.pad(mask, (before, after))
         return mask

@@ -34,7 +34,7 @@ class Session:
         self._exit(status)
 
     def note_exit(self, status: object) -> None:
-        if status:
+        if status and not self.error:
             self.error = (
                 f"It exited with status {status}." if isinstance(status, int) else f"It exited: {status}"
             )

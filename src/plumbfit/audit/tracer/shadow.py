@@ -30,6 +30,8 @@ class Shadow:
         self.trails: dict[int, Trail] = {}
         self.passing: Traced | None = None
         """The latest result that has no identity. Its trail lasts until the next operand is evaluated."""
+        self.named: dict[str, Traced] = {}
+        """Such results that were assigned to a variable, by its name."""
         self._weak: dict[int, weakref.ref[Any]] = {}
         # Numbers and lists take no weak reference. Holding them stops their ids from being used again.
         self._held: dict[int, object] = {}

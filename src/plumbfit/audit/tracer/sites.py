@@ -17,7 +17,7 @@ class Site:
     place: Place
     form: Form
     name: str = ""
-    """The operator, method or attribute; for a subscript, an indexer such as `loc`."""
+    """The operator, method, attribute or loop variable; for a subscript, an indexer such as `loc`."""
     attribute: str = ""
     """The attribute that a store assigns to."""
     keywords: tuple[str | None, ...] = ()

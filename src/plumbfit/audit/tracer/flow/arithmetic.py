@@ -228,9 +228,9 @@ def _rows_met(trace: Trace, site: Site, operator: str, left: Traced, right: Trac
         neighbours.note_distance(trace, site, a, b)
     if trace.origins.pair(a.row, b.row):
         return _mixed(trace, site, operator, left, right, result)
-    if (Flag.PRODUCT in a.marks or has(Error, a.marks)) or (site.accumulates and operator in _SUMS):
-        if not has(Prediction, a.marks) or Flag.PRODUCT in a.marks:
-            return _after_first_row(trace, site, operator, left, right, result)
+    is_total = has(Error, a.marks) or (site.accumulates and operator in _SUMS)
+    if Flag.PRODUCT in a.marks or (is_total and not has(Prediction, a.marks)):
+        return _after_first_row(trace, site, operator, left, right, result)
     if operator == "Mult" and Flag.PRODUCT in b.marks:
         return _after_first_row(trace, site, operator, right, left, result)
     later = max(left, right, key=lambda each: _precedence(trace, each.trail))

@@ -1,10 +1,10 @@
-"""Reading an attribute: a column, a view such as `.T` or `.values`, or something that an estimator learned."""
+"""Reading an attribute: a column, a view such as `.T` or `.values`, or what an estimator learned."""
 
 from typing import Any
 
 from plumbfit.audit.tracer.flow import estimators
 from plumbfit.audit.tracer.flow.composites import is_estimator
-from plumbfit.audit.tracer.flow.following import follow, tag
+from plumbfit.audit.tracer.flow.following import follow, known, tag
 from plumbfit.audit.tracer.operation import Operation
 from plumbfit.audit.tracer.sites import Site
 from plumbfit.audit.tracer.trace import Trace
@@ -19,7 +19,7 @@ def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> None:
     owner, name = operation.operands[0], site.name
     if name in _STRUCTURE or not (id(owner) in trace.shadow.trails or is_table(owner)):
         return
-    trail = follow(trace, owner).trail
+    trail = (follow if is_table(owner) else known)(trace, owner).trail
     if name in _LABELS and trail.rows is not None:
         # pandas shares one index among a frame and its summaries, and as a frame's it was not learned.
         trace.shadow.forget(result)

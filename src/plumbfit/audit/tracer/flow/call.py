@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from types import FunctionType, ModuleType
 from typing import Any
 
+from plumbfit.audit.tracer.flow import names
 from plumbfit.audit.tracer.flow.following import follow, plain
 from plumbfit.audit.tracer.marks import Marks, Statistic, union
 from plumbfit.audit.tracer.operation import Operation
@@ -100,6 +101,8 @@ class Call:
         """The operand whose rows the call is about: the receiver, or else the fullest table."""
         if self.receiver and self.receiver.trail.rows is not None:
             return self.receiver
+        if self.name in names.SELECTIONS - {"merge", "join"} and self.args and not family(self.owner):
+            return self.args[0] if self.args[0].trail.rows is not None else None
         placed = [each for each in self.operands if each.trail.rows is not None and not _is_names(each.value)]
         if self.receiver and family(self.owner) and not any(family(each.value) for each in placed):
             return None

@@ -67,7 +67,7 @@ def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> Any:
             return None
     if call.library in names.ONLOOKERS:
         return None
-    if type(operation.before) is weakref.ref and result is None:
+    if type(operation.before) is weakref.ref:
         call.result = operation.before()
         trace.shadow.forget(call.result)
     if any(handler(call) for handler in _HANDLERS):

@@ -1,4 +1,4 @@
-"""What estimators are made of, read from their settings. Nothing is fitted, so worker processes hide nothing."""
+"""What estimators are made of, read from their settings. So worker processes hide nothing."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
@@ -34,7 +34,8 @@ _PROJECTIONS = {"_BasePCA", "KernelPCA", "TruncatedSVD", "SparsePCA", "FactorAna
 
 def is_estimator(value: object) -> bool:
     kind = type(value)
-    return not family(value) and (hasattr(kind, "fit") or hasattr(kind, "predict"))
+    has_methods = hasattr(kind, "fit") or hasattr(kind, "predict") or kind.__name__.endswith("ResultsWrapper")
+    return has_methods and not family(value)
 
 
 def _is_a(estimator: object, kinds: set[str]) -> bool:

@@ -1,9 +1,10 @@
 """Objects that follow scikit-learn's protocol, seen from the outside: what goes in, and what comes out."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
-from plumbfit.audit.tracer.flow import composites, validation
+from plumbfit.audit.tracer.flow import composites, names, validation
 from plumbfit.audit.tracer.flow.call import Call
 from plumbfit.audit.tracer.flow.composites import is_estimator, leaves
 from plumbfit.audit.tracer.flow.following import known, tag
@@ -64,8 +65,26 @@ def _features(call: Call) -> Traced | None:
     if not shape_of(data.value):
         # statsmodels takes the rows when a model is made, not when it is fitted.
         held = call.receiver
-        return held if held and held.trail.rows is not None and call.name.startswith("fit") else None
-    return Traced(data.value, as_table(call.trace, call.site, data))
+        is_ready = held and held.trail.rows is not None and call.name.startswith("fit")
+        return _in_formula(call, held) if held and is_ready else None
+    trail = as_table(call.trace, call.site, data)
+    # A function such as `zscore` in a pipeline learns anew from whatever rows pass through it.
+    functions = (getattr(getattr(leaf, "func", None), "__name__", "") for leaf in leaves(call.owner))
+    anew = [
+        call.trace.learn(call.site, name, trail.rows) for name in functions if name in names.SELF_LEARNING
+    ]
+    return _in_formula(call, Traced(data.value, trail.plus(anew)))
+
+
+def _in_formula(call: Call, data: Traced) -> Traced:
+    """A model with a formula is given a whole frame, and uses the columns that it names."""
+    formula = call.library == "statsmodels" and getattr(
+        getattr(call.owner, "model", call.owner), "formula", None
+    )
+    if not formula or not data.trail.columns:
+        return data
+    used = re.findall(r"\w+", str(formula).partition("~")[2])
+    return Traced(data.value, data.trail.marked(union(map(data.trail.of_column, used))))
 
 
 def _state(call: Call) -> Marks:
@@ -149,12 +168,8 @@ def _by_block(estimator: Any, blocks: dict[str, slice], data: Traced, labels: An
     """A column transformer gives each block of its output only what that block's steps learned."""
     columns = dict.fromkeys(labels, NO_MARKS)
     for name, part, selector in estimator.transformers_:
-        names = {type(leaf).__name__ for leaf in leaves(part)}
-        own = {
-            mark
-            for mark in added
-            if _learner(mark) in names or type(mark) is Statistic and mark.what.islower()
-        }
+        steps = {type(leaf).__name__ for leaf in leaves(part)}
+        own = {mark for mark in added if (what := _learner(mark)) and (what in steps or what.islower())}
         read = composites.chosen(selector, data.value)
         inherited = union(map(data.trail.of_column, read)) if read else data.trail.marks
         projected = {Flag.COMPONENTS} if any(map(composites.is_projection, leaves(part))) else set()

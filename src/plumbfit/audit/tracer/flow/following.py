@@ -91,20 +91,27 @@ def seed(trace: Trace, items: Any) -> None:
     first, last = items[0], items[-1]
     is_record = 0 < len(cells(first)) <= len(items) or (is_table(first) and first.shape[0] < len(items))
     is_filler = first is last and all(item is first for item in items)
-    if (is_record or is_number(first) or type(first) is str) and not is_filler:
-        if not any(_is_tracked(trace, item) for item in (first, items[len(items) // 2], last)):
-            tag(trace, items, Trail(trace.origins.mint(len(items))))
+    is_data = (is_record or is_number(first) or type(first) is str) and not is_filler
+    if is_data and not any(_is_tracked(trace, item) for item in (first, items[len(items) // 2], last)):
+        for item in items if is_record else ():
+            for each in _contents(item):
+                trace.shadow.forget(each)
+        tag(trace, items, Trail(trace.origins.mint(len(items))))
+
+
+def _contents(item: Any, depth: int = 2) -> list[Any]:
+    parts = cells(item).values() if depth else ()
+    return [item, *(each for part in parts for each in _contents(part, depth - 1))]
 
 
 def _is_tracked(trace: Trace, item: Any) -> bool:
-    return id(item) in trace.shadow.trails or any(
-        _is_tracked_cell(trace, cell) for cell in cells(item).values()
+    """A record that was read before it joined a table was taken for a short column. That does not count."""
+    contents = _contents(item)
+    trails = (trail for each in contents if (trail := trace.shadow.get(each)))
+    return any(
+        trail.marks or trail.rows is None or trace.origins.size(int(trail.rows[0])) > len(contents) + 1
+        for trail in trails
     )
-
-
-def _is_tracked_cell(trace: Trace, cell: Any) -> bool:
-    parts = cell[:1] + cell[-1:] if type(cell) in (list, tuple) else ()
-    return any(id(each) in trace.shadow.trails for each in (cell, *parts))
 
 
 def _gathered(trace: Trace, container: Any, depth: int) -> Trail:

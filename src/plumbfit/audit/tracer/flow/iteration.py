@@ -6,7 +6,9 @@ from typing import Any
 from plumbfit.audit.tracer.flow import matching
 from plumbfit.audit.tracer.flow.following import follow, known, one_row, seed
 from plumbfit.audit.tracer.flow.scoring import scored
+from plumbfit.audit.tracer.flow.subscripts import item_of
 from plumbfit.audit.tracer.marks import Prediction, has
+from plumbfit.audit.tracer.shadow import has_identity
 from plumbfit.audit.tracer.sites import Site
 from plumbfit.audit.tracer.trace import Trace
 from plumbfit.audit.tracer.trail import BLANK, Traced, Trail
@@ -20,9 +22,24 @@ def iterate(trace: Trace, site: Site, iterable: Any) -> Any:
     trail = (known if is_plain and not site.compared else follow)(trace, iterable).trail
     if site.compared and has(Prediction, trail.marks):
         scored(trace, site, trail, BLANK)
+    trace.shadow.named.pop(site.name, None)
+    if (
+        type(iterable) is list
+        and iterable
+        and site.name
+        and trail is not BLANK
+        and not has_identity(iterable[0])
+    ):
+        return _named_items(trace, site, iterable, trail)
     if is_plain or trail is BLANK or is_frame(iterable) or not isinstance(iterable, Iterable):
         return iterable
     return _items(trace, site, iterable, trail)
+
+
+def _named_items(trace: Trace, site: Site, items: list[Any], trail: Trail) -> Iterator[Any]:
+    for position, item in enumerate(items):
+        trace.shadow.named[site.name] = Traced(item, item_of(trail, position, len(items)))
+        yield item
 
 
 def _items(trace: Trace, site: Site, iterable: Any, trail: Trail) -> Iterator[Any]:
@@ -37,6 +54,8 @@ def _items(trace: Trace, site: Site, iterable: Any, trail: Trail) -> Iterator[An
             else:
                 part_trail = _item_trail(trail, position, label, part, is_table(iterable))
             trace.shadow.set(part, part_trail)
+            if part is item and not has_identity(item):
+                trace.shadow.named[site.name] = Traced(item, part_trail)
         yield item
 
 

@@ -74,10 +74,9 @@ def _fitted(trace: Trace, site: Site, weights: Marks) -> Model:
 
 def _measure(model: Model, site: Site, data: Traced) -> None:
     if (row := data.trail.row) is not None:
-        is_current = row == next(reversed(model.samples), None) and len(model.samples) < _MOST_SAMPLES
-        if is_current or (row not in model.samples and len(model.samples) < _MOST_SAMPLES):
-            if Flag.COMPONENTS not in data.trail.marks:
-                model.samples.setdefault(row, []).extend(np.ravel(data.value).tolist())
+        is_first_visit = row not in model.samples or row == next(reversed(model.samples))
+        if len(model.samples) < _MOST_SAMPLES and is_first_visit and Flag.COMPONENTS not in data.trail.marks:
+            model.samples.setdefault(row, []).extend(np.ravel(data.value).tolist())
     elif len(shape_of(data.value)) > 1:
         model.spreads = model.spreads or spreads_of(data)
     elif len(model.spreads) < _MOST_LONE_COLUMNS:

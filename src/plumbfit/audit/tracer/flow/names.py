@@ -12,9 +12,9 @@ def _names(text: str) -> frozenset[str]:
 
 REDUCTIONS = _names(
     "mean std var sum min max median quantile percentile ptp average amin amax norm prod mode sem skew kurt "
-    "nanmean nanstd nanvar nansum nanmin nanmax nanmedian nanquantile nanpercentile iqr median_abs_deviation "
-    "trim_mean fsum fmean stdev pstdev variance pvariance quantiles agg aggregate idxmax idxmin argmax argmin "
-    "any all nan_max nan_min"
+    "nanmean nanstd nanvar nansum nanmin nanmax nanmedian nanquantile nanpercentile median_abs_deviation "
+    "trim_mean fsum fmean stdev pstdev variance pvariance quantiles agg aggregate idxmax idxmin "
+    "argmax argmin iqr any all nan_max nan_min"
 )
 SUMMARIES = _names("describe value_counts cov histogram histogram_bin_edges bincount pivot_table Counter")
 """Never one value for each row, even if they happen to have that many."""
@@ -31,21 +31,22 @@ SELF_SCALING = _names(
 SELF_LEARNING = SELF_SCALING | DECOMPOSITIONS | _names("qcut winsorize yeojohnson boxcox rank rankdata")
 """They learn from the very rows that they transform."""
 SELECTIONS = _names(
-    "sample shuffle permutation choice resample sort sort_values sort_index nlargest nsmallest top_k bottom_k "
-    "filter remove query dropna drop_nulls drop_nans drop drop_duplicates unique take gather gather_every "
-    "reindex merge join merge_asof join_asof flip flipud reverse roll delete compress get_group explode"
+    "sample shuffle permutation choice resample sort sort_values sort_index nlargest nsmallest top_k "
+    "bottom_k filter remove query dropna drop_nulls drop_nans drop drop_duplicates unique take "
+    "gather gather_every reindex merge join merge_asof join_asof flip flipud reverse roll delete "
+    "compress get_group explode"
 )
 RESHAPES = _names("reshape ravel flatten")
 TRAILING = _names("diff convolve sliding_window_view tail")
 GAPS = _names("isna isnull notna notnull isnan isfinite isinf is_null is_not_null is_nan is_not_nan")
 STRUCTURE = _names(
     "nunique n_unique count null_count nonzero flatnonzero argwhere duplicated memory_usage count_nonzero "
-    "split get_n_splits unique_values"
+    "split get_n_splits"
 )
 """They describe a table, and nothing in it is scaled or filled by them."""
 NONLINEAR = _names("where digitize cut qcut apply map select rank gt lt ge le eq ne between isin int bool")
 BLANKS = _names("zeros ones empty eye identity zeros_like ones_like empty_like")
-STACKS = _names("concatenate concat vstack hstack column_stack stack append vstack block")
+STACKS = _names("concatenate concat vstack hstack column_stack stack append")
 ROW_ITERATORS = _names("iterrows itertuples iter_rows items iter tqdm")
 DISTANCES = _names("cdist pairwise_distances euclidean_distances manhattan_distances cosine_similarity")
 OPERATORS = {

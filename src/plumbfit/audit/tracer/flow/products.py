@@ -45,7 +45,7 @@ def _summed(trace: Trace, site: Site, left: Traced, right: Traced) -> Trail:
     rows, marks = trace.origins.align(a.rows, b.rows), altered(a.marks | b.marks)
     shape_a, shape_b = shape_of(left.value), shape_of(right.value)
     is_gram = shape_a == shape_b[::-1] and (
-        len(shape_a) > 1 and min(shape_a) > 1 or left.value is right.value
+        (len(shape_a) > 1 and min(shape_a) > 1) or left.value is right.value
     )
     if is_gram and has(Error, a.marks) == has(Error, b.marks):
         return summarised(trace, site, "covariance", Traced(None, Trail(rows, 0, marks)))

@@ -110,7 +110,10 @@ def _other_marks(call: Call, data: Traced) -> Marks:
     return marks | (own.marks if own else NO_MARKS)
 
 
-def _of_one_row(call: Call, data: Traced, result: Any) -> Trail:
+def _of_one_row(call: Call, data: Traced, result: Any) -> Trail | None:
+    if not shape_of(data.value) and not is_number(result):
+        # One of a list of settings, such as a seed or a column's name.
+        return Trail(shared=call.marks) if call.marks else None
     keeps = shape_of(result)[-1:] == shape_of(data.value)[-1:] and not isinstance(call.function, np.ufunc)
     trail = data.trail if keeps else data.trail.marked(altered(data.trail.marks))
     trail = trail.plus(applied(_other_marks(call, data) | call.operation.returned))

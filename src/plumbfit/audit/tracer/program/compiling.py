@@ -55,7 +55,7 @@ class _Loader(SourceFileLoader):
 
 
 class OwnModules:
-    """Finds the modules that are the user's own: those that are not part of Python or of what is installed."""
+    """Finds the modules that are the user's own: those that are neither Python's nor installed."""
 
     def __init__(self, compiler: Compiler) -> None:
         self._compiler = compiler

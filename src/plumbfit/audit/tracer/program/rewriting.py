@@ -17,9 +17,13 @@ _PREPARED_CALLS = {"train_test_split", "shuffle", "resample"}
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
-def hook(name: str, at: ast.AST, *arguments: int | ast.expr) -> ast.expr:
-    values = [ast.Constant(each) if isinstance(each, int) else each for each in arguments]
+def hook(name: str, at: ast.AST, *arguments: int | str | ast.expr) -> ast.expr:
+    values = [ast.Constant(each) if isinstance(each, int | str) else each for each in arguments]
     return ast.copy_location(ast.Call(ast.Attribute(ast.Constant(HOOKS), name, ast.Load()), values, []), at)
+
+
+def _variable(node: ast.AST | None) -> str:
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _statement(call: ast.expr) -> ast.stmt:
@@ -56,7 +60,7 @@ class _Expressions(ast.NodeTransformer):
         return node
 
     def _watched(self, name: str, index: int, node: ast.expr) -> ast.expr:
-        return hook(name, node, index, self.visit(node))
+        return hook(name, node, index, self.visit(node), _variable(node))
 
     def _operator(self, node: ast.expr, operator: ast.AST, left: ast.expr, right: ast.expr) -> Any:
         details = {
@@ -158,18 +162,22 @@ class _Expressions(ast.NodeTransformer):
         """Returns the site of the comprehension's tests."""
         condition = self.site(node, "statement")
         for loop in node.generators:
-            loop.iter = self._each(loop.iter, compared=syntax.compares_items(loop.target, node))
+            loop.iter = self._each(loop.iter, loop.target, compared=syntax.compares_items(loop.target, node))
             loop.ifs = [self._watched("decided", condition, test) for test in loop.ifs]
         return condition
 
-    def _each(self, node: ast.expr, *, compared: bool = False, visit: bool = True) -> ast.expr:
+    def _each(
+        self, node: ast.expr, target: ast.expr | None = None, *, compared: bool = False, visit: bool = True
+    ) -> ast.expr:
         match node:
             case ast.Call(ast.Name("zip" | "enumerate"), arguments) if not any(
                 isinstance(each, ast.Starred) for each in arguments
             ):
-                node.args = [self._each(each, compared=compared) for each in arguments]
+                targets = getattr(target, "elts", [])[syntax.called_name(node) == "enumerate" :]
+                pairs = zip(arguments, [*targets, *[None] * len(arguments)], strict=False)
+                node.args = [self._each(*pair, compared=compared) for pair in pairs]
                 return node
-        index = self.site(node, "statement", compared=compared)
+        index = self.site(node, "statement", _variable(target), compared=compared)
         return hook("each", node, index, self.visit(node) if visit else node)
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.expr:
@@ -178,7 +186,7 @@ class _Expressions(ast.NodeTransformer):
         return node
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
-        node.value = self._watched("shown", self.site(node, "statement"), node.value)
+        node.value = hook("shown", node.value, self.site(node, "statement"), self.visit(node.value))
         return node
 
 
@@ -207,13 +215,18 @@ class Rewriter(_Expressions):
         return node
 
     def visit_Return(self, node: ast.Return) -> ast.stmt:
-        node.value = node.value and hook("returned", node.value, self.visit(node.value))
+        node.value = node.value and hook(
+            "returned", node.value, self.visit(node.value), _variable(node.value)
+        )
         return node
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST | list[ast.stmt]:
         target = node.targets[0]
-        if len(node.targets) > 1 or isinstance(target, ast.Name) or syntax.suspends(node):
+        if len(node.targets) > 1 or syntax.suspends(node):
             return self.generic_visit(node)
+        if isinstance(target, ast.Name):
+            node.value = self._assigned(target, node.value)
+            return node
         if isinstance(target, ast.Subscript | ast.Attribute):
             index = self._store(target)
             node.value = self._watched("begin", index, node.value)
@@ -221,14 +234,23 @@ class Rewriter(_Expressions):
             return [node, _statement(hook("done", node, index))]
         return self._unpacking(node, target)
 
+    def _assigned(self, target: ast.expr, value: ast.expr) -> Any:
+        if isinstance(target, ast.Name) and not isinstance(value, ast.Starred):
+            return hook("assigned", value, self.visit(value), target.id)
+        return self.visit(value)
+
     def _unpacking(self, node: ast.Assign, target: ast.expr) -> ast.AST | list[ast.stmt]:
         parts = getattr(target, "elts", [])
+        if isinstance(node.value, ast.Tuple) and len(node.value.elts) == len(parts):
+            node.value.elts = [self._assigned(*pair) for pair in zip(parts, node.value.elts, strict=True)]
+        else:
+            node.value = self._each(node.value)
         if not any(isinstance(part, ast.Subscript) for part in parts):
-            node.targets, node.value = [self.visit(target)], self._each(node.value)
+            node.targets = [self.visit(target)]
             return node
         # `a[i], b[j] = values` is one assignment after another, from names that no source can spell.
         names = [f"<unpacked {position}>" for position in range(len(parts))]
-        steps: list[ast.stmt] = [node]
+        steps: list[ast.stmt] = []
         for position, (part, name) in enumerate(zip(list(parts), names, strict=True)):
             stand_in, is_starred = ast.Name(name, ast.Store()), isinstance(part, ast.Starred)
             parts[position] = ast.Starred(stand_in, ast.Store()) if is_starred else stand_in
@@ -236,7 +258,7 @@ class Rewriter(_Expressions):
         steps.append(ast.Delete([ast.Name(name, ast.Del()) for name in names]))
         block = ast.Module([ast.fix_missing_locations(ast.copy_location(step, node)) for step in steps], [])
         self.generic_visit(block)
-        return block.body
+        return [node, *block.body]
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST | list[ast.stmt]:
         if syntax.suspends(node):
@@ -277,7 +299,7 @@ class Rewriter(_Expressions):
         return node
 
     def visit_For(self, node: ast.For) -> ast.AST:
-        iterable = self._each(node.iter, compared=syntax.compares_items(node.target, node))
+        iterable = self._each(node.iter, node.target, compared=syntax.compares_items(node.target, node))
         node.iter = ast.Constant(None)
         loop = self.visit_While(node)
         node.iter = iterable

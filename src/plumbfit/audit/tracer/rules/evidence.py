@@ -8,10 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from plumbfit.audit.tracer.marks import Marks, Model, Scaling, Score, Statistic, of
-from plumbfit.audit.tracer.rows import NO_IDS, Ids, RowSet
+from plumbfit.audit.tracer.rows import Ids, RowSet
 from plumbfit.audit.tracer.trace import Trace
 from plumbfit.findings.audit import Contact, Place
-
 
 _MOST_GROUPS = 10
 
@@ -54,26 +53,32 @@ class Overlap:
 
 
 def distinct(groups: Iterable[Ids]) -> Ids:
-    return RowSet(np.concatenate([NO_IDS, *groups])).ids()
+    found = RowSet()
+    for rows in groups:
+        found.add(rows)
+    return found.ids()
 
 
 def common(a: Ids, b: Ids) -> Ids:
-    return a[np.isin(a, b)]
+    return a[RowSet(b).holds(a)]
 
 
 class Evidence:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
-        self._rows: dict[Statistic, Ids] = {}
+        self._rows: dict[int, Ids] = {}
         self._fitted: dict[Model, Ids] = {}
         self._scores: dict[Model, list[Score]] = defaultdict(list)
         for score in trace.scores.values():
             self._scores[score.prediction.model].append(score)
 
     def rows_of(self, statistic: Statistic) -> Ids:
-        if statistic not in self._rows:
-            self._rows[statistic] = self.trace.origins.canonical(statistic.rows.ids())
-        return self._rows[statistic]
+        # The statistics of one table's columns share their rows, and a million rows are worth sharing.
+        rows = statistic.rows
+        key = id(rows if rows.has_grown else rows.latest)
+        if key not in self._rows:
+            self._rows[key] = self.trace.origins.canonical(rows.ids())
+        return self._rows[key]
 
     def fitted(self, model: Model) -> Ids:
         if model not in self._fitted:
@@ -81,7 +86,8 @@ class Evidence:
             if model.descends:
                 # A perceptron steps only on its mistakes, but the rest of those batches trained it too.
                 batches = (batch for score in self._scores[model] for batch in self._batches(score))
-                rows = distinct([rows, *(batch for batch in batches if len(common(batch, rows)))])
+                stepped = RowSet(rows)
+                rows = distinct([rows, *(batch for batch in batches if stepped.holds(batch).any())])
             self._fitted[model] = rows
         return self._fitted[model]
 
@@ -95,12 +101,12 @@ class Evidence:
             predicted = self.trace.origins.canonical(score.prediction.rows.ids())
             scored, fitted = distinct(self._batches(score)), self.fitted(score.prediction.model)
             scored = common(scored, predicted)
-            if len(held_out := scored[~np.isin(scored, fitted)]):
+            if len(held_out := scored[~RowSet(fitted).holds(scored)]):
                 trials.append(Trial(score, fitted, held_out))
         return trials
 
     def statistics(self, marks: Marks) -> list[Statistic]:
-        """Less those of a moving window, which are features of single rows: there are about as many as rows."""
+        """Less those of a moving window, which are features of single rows, and about as many."""
         statistics = of(Statistic, marks)
         counts = Counter(each.site for each in statistics)
         covered = {

@@ -22,7 +22,7 @@ def check(evidence: Evidence) -> Iterator[audit.Located]:
         for model in trace.models
         if model.descends and not model.solves
     ]
-    found = {}
+    found: dict[audit.Place, audit.Located] = {}
     for place, name, advice, spreads in given:
         if advice and advice.verdict == "scale" and spreads:
             widest, narrowest = max(spreads, key=spreads.__getitem__), min(spreads, key=spreads.__getitem__)
