@@ -8,6 +8,7 @@ from oracles import codes, findings_on, fold_labels, plain_refit, saw
 
 import plumbfit
 from plumbfit import DataWarning, InputError
+from plumbfit.design.matrix import Features
 
 
 def messy(seed, rows=120):
@@ -222,3 +223,17 @@ def test_rows_far_out_of_range_are_reported():
     assert not findings_on(model, {"x": [1, 39]})
     (finding,) = findings_on(model, {"x": [20, 300, -50]})
     assert (finding.code, finding.line, finding.columns) == ("out-of-range", 2, ("x",))
+
+
+@pytest.mark.parametrize("options", [{}, {"penalty": "ridge", "scaler": "minmax"}], ids=str)
+def test_many_levels_give_the_same_model_when_they_are_kept_sparse(options, monkeypatch):
+    rng = np.random.default_rng(8)
+    table = messy(8, 3000).assign(shop=[f"s{k}" if k else None for k in rng.integers(0, 200, 3000)])
+    dense = plumbfit.fit(table, "y", weights="w", **options)
+    monkeypatch.setattr("plumbfit.design.design._WORTH_SPARSE", 0)
+    built, sparse = [], Features.sparse
+    monkeypatch.setattr(Features, "sparse", lambda self: built.append(self) or sparse(self))
+    found = plumbfit.fit(table, "y", weights="w", **options)
+    assert built
+    assert found.scaled_coefficients == pytest.approx(dense.scaled_coefficients, abs=1e-10)
+    assert found.cv.scores == pytest.approx(dense.cv.scores, rel=1e-9)

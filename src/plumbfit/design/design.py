@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
-from plumbfit.design.encoding import Variable, feature_names, learn_variables
+from plumbfit.design.encoding import Variable, feature_names, fewest_rows_for_a_level, learn_variables
 from plumbfit.design.matrix import Encoder
 from plumbfit.design.tallies import LevelTally, NumberTally, Tally, tally_columns
 from plumbfit.rows import Floats, Rows, RowSet
@@ -19,6 +21,8 @@ _SMALL_CELLS = 2**22
 _MOST_CELLS_KEPT = 2**25
 _SUMMARIES_IN_VIEW = 8
 _MOST_VIEWS = 32
+# From this many operations for one summary, sparse features repay the time that scipy and numba take to load.
+_WORTH_SPARSE, _CELLS_PER_ENTRY = 2**34, 16
 
 
 class Design:
@@ -28,7 +32,7 @@ class Design:
         self._learned = [
             name for name, tally in tallies.items() if tally.missing or isinstance(tally, LevelTally)
         ]
-        self._views: dict[Hashable, View] = {}
+        self._views: dict[Hashable, tuple[View, int]] = {}
 
     @property
     def is_fixed(self) -> bool:
@@ -44,18 +48,40 @@ class Design:
         """The whole table, as these rows would have it encoded."""
         variables = self._learn(training)
         encoder = Encoder(variables, tuple(map(self._is_filled, variables)))
-        names, held = feature_names(variables), training if isinstance(training, Rows) else None
-        cells = len(held.y) * len(names) if held else 0
-        cells *= cells <= _SMALL_CELLS
-        view = self._views.pop(encoder.identity, None)
-        if view is None:
-            matrix = encoder(held).x[:] if held and cells else None
-            view = View(encoder, names, None if matrix is None else lambda rows: replace(rows, x=matrix))
+        names = feature_names(variables)
+        known = encoder.identity in self._views
+        view, cells = self._views.pop(encoder.identity) if known else self._new_view(encoder, names, training)
         room = _MOST_CELLS_KEPT // (cells + _SUMMARIES_IN_VIEW * len(names) ** 2 + 1)
         while self._views and len(self._views) >= min(room, _MOST_VIEWS):
             del self._views[next(iter(self._views))]
-        self._views[encoder.identity] = view
+        self._views[encoder.identity] = view, cells
         return view
+
+    def _new_view(self, encoder: Encoder, names: list[str], rows: RowSet) -> tuple[View, int]:
+        """And how many numbers it holds. Rows in memory get their features built once, if those are few."""
+        matrix: Any = None
+        if isinstance(rows, Rows) and self._is_sparse:
+            matrix = encoder.features(rows.origin).sparse()
+        elif isinstance(rows, Rows) and len(rows.y) * len(names) <= _SMALL_CELLS:
+            matrix = encoder.features(rows.origin)[:]
+        if matrix is None:
+            return View(encoder, names), 0
+        return View(encoder, names, lambda own: replace(own, x=matrix)), matrix.size
+
+    @cached_property
+    def _is_sparse(self) -> bool:
+        """Whether there are so many levels that the features are nearly all zeros, and slow to fill in."""
+        rows = width = entries = 0
+        for tally in self.tallies.values():
+            counts = (
+                [count for count, _ in (tally.levels or {}).values()] if isinstance(tally, LevelTally) else []
+            )
+            rows = max(rows, sum(counts) + tally.missing)
+            own = sum(count >= fewest_rows_for_a_level(rows) for count in counts) or 1
+            # A missing level fills every one of its column's features.
+            width, entries = width + own, entries + own * tally.missing
+        entries += rows * len(self.tallies)
+        return rows * width**2 > _WORTH_SPARSE and entries * _CELLS_PER_ENTRY < rows * width
 
     def encoded(self, folds: Folds) -> Relearned:
         if self.is_fixed:

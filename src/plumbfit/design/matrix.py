@@ -8,10 +8,12 @@ import numpy as np
 
 from plumbfit.design.encoding import Variable
 from plumbfit.design.sheet import Sheet
-from plumbfit.rows import Floats, Rows
+from plumbfit.rows import Floats, Index, Matrix, Rows
 from plumbfit.tables import NumberColumn, TextColumn
 
 REFERENCE, UNKNOWN = -1, -2
+Entries = tuple[Floats, Index, Index]
+"""Values, with the row and the column of each."""
 
 
 def positions(variable: Variable, levels: Sequence[str]) -> np.ndarray:
@@ -40,7 +42,9 @@ class Encoder:
         )
 
     def __call__(self, rows: Rows) -> Rows:
-        sheet: Sheet = rows.origin
+        return replace(rows, x=self.features(rows.origin))
+
+    def features(self, sheet: Sheet) -> "Features":
         columns = sheet.sources_of([variable.name for variable in self.variables])
         writers = [
             _Number(variable, column, filled)
@@ -48,7 +52,7 @@ class Encoder:
             else _Category(variable, column, filled)
             for (variable, filled), column in zip(self._pairs(), columns, strict=True)
         ]
-        return replace(rows, x=_Features(writers, len(rows.y)))
+        return Features(writers, sheet.table.n_rows)
 
     def _pairs(self) -> list[tuple[Variable, bool]]:
         return list(zip(self.variables, self.filled or [True] * len(self.variables), strict=True))
@@ -65,6 +69,11 @@ class _Number:
         if self._fill is not None:
             out[0, np.isnan(out[0])] = self._fill
 
+    def entries(self) -> Entries:
+        values = np.empty((1, len(self._values)))
+        self.write(slice(None), values)
+        return values[0], np.arange(len(self._values)), np.zeros(len(self._values), dtype=np.intp)
+
 
 class _Category:
     def __init__(self, variable: Variable, column: TextColumn, filled: bool) -> None:
@@ -77,8 +86,17 @@ class _Category:
         if self._fills is not None:
             out[:, places == UNKNOWN] = self._fills
 
+    def entries(self) -> Entries:
+        places = self._positions[self._codes]
+        known = np.flatnonzero(places >= 0)
+        unknown = np.flatnonzero(places == UNKNOWN) if self._fills is not None else known[:0]
+        fills = np.tile(() if self._fills is None else self._fills[:, 0], len(unknown))
+        rows = np.append(known, unknown.repeat(self.width))
+        columns = np.append(places[known], np.tile(np.arange(self.width), len(unknown)))
+        return np.append(np.ones(len(known)), fills), rows, columns
 
-class _Features:
+
+class Features:
     def __init__(self, writers: Sequence[_Number | _Category], rows: int) -> None:
         self._writers = writers
         self.shape = (rows, sum(writer.width for writer in writers))
@@ -90,3 +108,13 @@ class _Features:
             writer.write(rows, block[start : start + writer.width])
             start += writer.width
         return block.T
+
+    def sparse(self) -> Matrix:
+        from scipy import sparse
+
+        parts = [(writer.entries(), (self.shape[0], writer.width)) for writer in self._writers]
+        matrices = [
+            sparse.coo_array((values, (rows, columns)), shape) for (values, rows, columns), shape in parts
+        ]
+        matrix: Matrix = sparse.hstack(matrices, format="csr")
+        return matrix

@@ -33,7 +33,9 @@ def is_extreme(magnitude: Floats) -> bool:
 
 def norm(values: Floats) -> float:
     """The 2-norm of all the entries, at any magnitude."""
-    flat = values.ravel()
+    flat = values.ravel(order="K")
+    if 1 / _ORDINARY < (squares := np.vdot(flat, flat)) < _ORDINARY:
+        return math.sqrt(squares)
     largest = float(np.abs(flat).max(initial=0.0))
     if not 0 < largest < np.inf:
         return largest

@@ -1,7 +1,9 @@
 """The runner for a Dask cluster. Shards stay on the workers, and results are merged there, as a tree."""
 
 import logging
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -135,6 +137,26 @@ def running_client() -> Any:
 
 
 @contextmanager
+def _children_ignore_interrupts() -> Iterator[None]:
+    """Ctrl-C reaches every process of a terminal. Workers stop with their parent, and need not print it."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    # Threads and processes inherit the mask. This process still hears the signal, on an older thread.
+    resource_tracker.ensure_running()  # Starting it later would clear the mask.
+    done = threading.Event()
+    threading.Thread(target=done.wait, daemon=True).start()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        done.set()
+
+
+@contextmanager
 def connected(cluster: Any) -> Iterator[ClusterRunner]:
     """`local`, a scheduler's address, or a Dask client or cluster. What is started here is stopped here."""
     try:
@@ -143,10 +165,12 @@ def connected(cluster: Any) -> Iterator[ClusterRunner]:
         raise InputError("A cluster needs Dask. Install plumbfit with its extra: plumbfit[dask].") from None
     with ExitStack() as stack:
         if isinstance(cluster, str) and cluster == "local":
-            options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-            cluster = stack.enter_context(
-                LocalCluster(**options, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"})
-            )
+            # Without the second address, the scheduler's health page would listen on every interface.
+            private = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+            with _children_ignore_interrupts():
+                cluster = stack.enter_context(
+                    LocalCluster(host="127.0.0.1", silence_logs=logging.CRITICAL, **private)
+                )
         if not isinstance(cluster, Client):
             try:
                 cluster = stack.enter_context(

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 _CELLS_IN_BLOCK = 2**17
 _FEWEST_ROWS_IN_BLOCK = 512
 _MOST_ROWS_IN_BLOCK = 8192
-_BLOCKS_IN_PART = 16
+_BLOCKS_IN_PART, _FEWEST_PARTS = 16, 4
 # Past this a table is too wide for cross-products, which are what needs many rows in a block.
 _MOST_CELLS_IN_BLOCK = 2**23
 # Each part of a pass costs a few vectors as long as a row, which sparse rows take this many to repay.
@@ -143,7 +143,11 @@ class Rows(Shape):
 
     def parts(self, size: int | None = None) -> list[Rows]:
         """Pieces of work for the runner. They do not depend on the number of cores."""
-        size = size or self.part_size
+        if size is None:
+            # Rows that would make one part of several blocks are still worth a few cores.
+            block = self.block_size
+            share = max(-(-len(self) // (_FEWEST_PARTS * block)), 2) * block
+            size = self.part_size if self.is_sparse else min(block * _BLOCKS_IN_PART, share)
         if len(self) <= size:
             return [self]
         return [self.select(self.selection[start : start + size]) for start in range(0, len(self), size)]

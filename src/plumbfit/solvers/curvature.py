@@ -23,6 +23,7 @@ _MOST_SLACK = 0.1
 QR_NOISE = 1024 * ROUNDOFF
 # However few ulps a column spans, it is not redundant on its own.
 _MOST_NOISE = 2.0**-10
+_INVERTED_WHOLE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +55,17 @@ class Curvature:
     @cached_property
     def slack(self) -> float:
         """A bound on `norm(W' H W - I)` for the true `H`, which holds however `W` was come by."""
+        size, penalised = len(self.projection), self.whitener * self.ridge[:, None]
         if self.from_products:
-            whitened = self.whitener.T.dot(_products(self.problem, self.columns).dot(self.whitener))
-            rounding = _products_rounding(self.problem, self.whitener)
+            pulled = (
+                _products(self.problem, self.columns).dot(self.whitener) + penalised * self.ridge[:, None]
+            )
+            whitened, rounding = self.whitener.T.dot(pulled), _products_rounding(self.problem, self.whitener)
         else:
             whitened, rounding = _whitened_rows(self)
-        penalised = self.whitener * self.ridge[:, None]
-        size = len(whitened)
-        residue = whitened + penalised.T.dot(penalised) - np.eye(size)
-        return norm(residue) + rounding + self.problem.rounding * (size + norm(penalised) ** 2)
+            whitened += penalised.T.dot(penalised)
+        whitened.flat[:: size + 1] -= 1
+        return norm(whitened) + rounding + self.problem.rounding * (size + norm(penalised) ** 2)
 
 
 def factorise(problem: Problem, ridge: Floats, columns: Index | None = None) -> Curvature:
@@ -79,8 +82,9 @@ def from_products(problem: Problem, ridge: Floats, columns: Index) -> Curvature 
     hessian /= length[:, None]
     hessian.flat[:: len(length) + 1] += (ridge / length) ** 2
     try:
-        root = np.linalg.cholesky(hessian).T
-        whitener = np.linalg.inv(root) / length[:, None]
+        root = np.asarray(np.linalg.cholesky(hessian).T, dtype=np.float64)
+        with np.errstate(over="ignore", invalid="ignore"):
+            whitener = _triangular_inverse(root) / length[:, None]
     except np.linalg.LinAlgError:
         return None
     size = norm(whitener)
@@ -89,6 +93,19 @@ def from_products(problem: Problem, ridge: Floats, columns: Index) -> Curvature 
         return None
     projection = problem.products[-1, columns].dot(whitener)
     return Curvature(problem, columns, ridge, root * length, whitener, projection, whitener[:, :0], True)
+
+
+def _triangular_inverse(upper: Floats) -> Floats:
+    """By halves, at a third of the cost of numpy's general inverse. scipy has one, but is slow to import."""
+    if len(upper) <= _INVERTED_WHOLE:
+        return np.asarray(np.linalg.inv(upper))
+    top, end, inverse = slice(len(upper) // 2), slice(len(upper) // 2, None), np.zeros(upper.shape)
+    inverse[top, top], inverse[end, end] = (
+        _triangular_inverse(upper[top, top]),
+        _triangular_inverse(upper[end, end]),
+    )
+    inverse[top, end] = -(inverse[top, top] @ upper[top, end] @ inverse[end, end])
+    return inverse
 
 
 def _deflated(problem: Problem, ridge: Floats, columns: Index) -> Curvature | None:

@@ -1,16 +1,16 @@
-"""Finding exact redundancy without a QR pass, which would fill in sparse rows and cost `n p^2`."""
+"""Finding exact redundancy without a QR pass, which is ten times slower and would fill in sparse rows."""
 
+import operator
 from typing import NamedTuple
 
 import numpy as np
 
-from plumbfit.rows import Floats, Index
-from plumbfit.rows.arrays import norm
-from plumbfit.solvers.columns import StandardColumns
+from plumbfit.rows import Floats, Index, Rows
+from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.problem import Problem
 
-# Below this many operations the QR pass takes under a second.
-_WORTH_AVOIDING = 2**32
+# Below this many operations the QR pass takes a few milliseconds.
+_WORTH_AVOIDING = 2**24
 
 
 class Deflation(NamedTuple):
@@ -26,13 +26,24 @@ def deflate(problem: Problem, columns: Index, noise: Floats, thinnest: float) ->
 
     That is the usual case for categories with a column for every level.
     """
-    if not problem.sample.table.is_sparse or problem.moments.count * len(columns) ** 2 < _WORTH_AVOIDING:
+    if problem.moments.count * len(columns) ** 2 < _WORTH_AVOIDING:
         return None
     values, vectors = np.linalg.eigh(problem.products[np.ix_(columns, columns)])
-    kept, standard = values > thinnest, StandardColumns(problem)
-    beta, roots = np.zeros(len(problem.active)), np.sqrt(standard.shares)
-    for direction in vectors.T[~kept]:
-        beta[columns] = direction
-        if norm(roots * standard.times(beta, careful=True)) > np.abs(direction).dot(noise):
-            return None
-    return Deflation(np.sqrt(values[kept]), vectors[:, kept], vectors[:, ~kept])
+    kept = values > thinnest
+    thin = vectors[:, ~kept]
+    if kept.all() or not (_spreads_along(problem, columns, thin) <= noise.dot(np.abs(thin))).all():
+        return None
+    return Deflation(np.sqrt(values[kept]), vectors[:, kept], thin)
+
+
+def _spreads_along(problem: Problem, columns: Index, directions: Floats) -> Floats:
+    """The root mean square of the standard columns times each direction, from the rows."""
+    features, total = problem.active[columns], problem.moments.weight
+    slopes = np.zeros((problem.width, directions.shape[1]))
+    slopes[features] = directions / problem.spread[columns, None] / problem.reach[features, None]
+    along = Predictor(problem.origin[:-1], slopes, -problem.mean[columns].dot(directions))
+
+    def squares(part: Rows) -> Floats:
+        return np.asarray((part.own_weights() / total).dot(along.predict(part) ** 2))
+
+    return np.asarray(np.sqrt(problem.sample.rows.reduce(squares, operator.add)))

@@ -17,8 +17,8 @@ from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.twofold import Pair, SlicedMatrix, add_pairs, two_product, two_sum
 from plumbfit.summary.compressed import canonical, framed
 
-# Up to here the precise pass takes about a millisecond, so there is no reason to try the plain one.
-_ALWAYS_PRECISE_CELLS = 2**16
+# Up to here the precise pass takes well under a millisecond, so the plain one is not worth trying.
+_ALWAYS_PRECISE_CELLS = 2**13
 
 
 @dataclass(frozen=True, eq=False)

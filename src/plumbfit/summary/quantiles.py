@@ -46,8 +46,7 @@ def row_quantiles(rows: RowSet, levels: Sequence[float]) -> Floats:
             rows.x, slice(None) if everything else rows.index, np.array(levels), _as_counts(weights)
         )
     # A quantile needs a whole column, so a matrix that only hands out rows has to be gathered.
-    x = rows.x[rows.index] if hasattr(rows.x, "tocsc") else rows.map(lambda block: block.x)
-    return column_quantiles(x, levels, weights)
+    return column_quantiles(rows.gathered(), levels, weights)
 
 
 def _as_counts(weights: Floats | None) -> Floats | None:
