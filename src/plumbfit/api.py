@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from plumbfit.diagnosis.columns import with_outliers
 from plumbfit.diagnosis.evidence import Evidence
 from plumbfit.diagnosis.options import Destination, DiagnoseOptions, FitOptions
 from plumbfit.findings import InputError
@@ -55,11 +56,14 @@ def fit_table(data: object, target: str, options: FitOptions) -> Model:
     inputs, output = [data, options.test], options.output
     page = _page_path(options.report, inputs)
     if output is not None:
+        require("output", output, isinstance(output, str | os.PathLike), "the name of a file")
         refuse_overwrite(output, inputs)
         if page is not None and os.path.realpath(page) == os.path.realpath(output):
             raise InputError(f"The report and the model cannot both be written to {printable(str(page))}.")
     with on_cluster(options) as running:
         evidence = Evidence(data, target, running)
+        if options.scaler == "minmax":
+            evidence.model = with_outliers(evidence.model, evidence.training.problem)
         model = evidence.model
         if options.cross_check or options.report:
             from plumbfit.diagnosis.explained import explain

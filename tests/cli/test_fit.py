@@ -79,6 +79,8 @@ def test_a_column_name_is_not_markup(run):
         (GOOD, "--test-size 20", "between 0 and 1"),
         (GOOD, "--alpha 1", "Add one, such as ridge"),
         (GOOD, "--penalty ridge --alpha nan", "alpha must be"),
+        (GOOD, "--penalty ridge --l1-ratio 0.3", "elasticnet"),
+        (GOOD, "--penalty ridge --robust-errors", "no standard errors"),
         (GOOD, "--scaler minimax", "Did you mean 'minmax'?"),
     ],
 )
@@ -100,3 +102,25 @@ def test_a_small_fit_imports_nothing_heavy():
     packages = {line.split("|")[-1].strip().split(".")[0] for line in imports.splitlines()}
     assert "numpy" in packages
     assert not packages & {"sklearn", "scipy", "numba", "pandas", "matplotlib", "dask"}
+
+
+@pytest.mark.usefixtures("run")
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_under_standard_output_is_named():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "plumbfit", *FIT.split(), "--json"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (result.returncode, result.stderr) == (2, "Error: No space left on device.\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_an_interrupt_ends_a_call_that_python_cannot_break_into():
+    script = """
+import hashlib, os, signal, threading
+from plumbfit.cli.interrupts import stopping_promptly
+with stopping_promptly():
+    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    hashlib.pbkdf2_hmac("sha256", b"", b"", 2**31 - 1)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, check=False)
+    assert (result.returncode, result.stderr) == (130, b"")

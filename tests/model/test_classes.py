@@ -88,6 +88,7 @@ def test_a_class_rarer_than_the_folds_is_handled():
     y[0] = 2
     model = plumbfit.fit(frame(x, y), "y", task="classification")
     assert model.check.verified
+    assert "rare-class" in codes(model.findings)
     assert 0 < model.cv.scores["log_loss"] < 2
 
 

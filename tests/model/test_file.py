@@ -1,12 +1,17 @@
 import json
+import warnings
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from oracles import correlated
 
 import plumbfit
 from plumbfit import InputError
+from plumbfit.model.file import MODEL
 
 SAVED = Path(__file__).parent / "saved"
 
@@ -63,3 +68,61 @@ def test_other_files_are_refused(path, content):
     path.write_bytes(content)
     with pytest.raises(InputError, match="not a plumbfit model"):
         plumbfit.load(path)
+
+
+@pytest.mark.parametrize(
+    "saved", sorted(SAVED.glob("v*/*.model.json")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
+def test_a_model_from_every_format_version_opens_whole(saved):
+    """These files are never written again. Beside each is what it held and predicted when it was saved."""
+    model, expected = (
+        plumbfit.load(saved),
+        json.loads(saved.with_suffix("").with_suffix(".expected.json").read_text()),
+    )
+    found, rows = model.to_dict(), saved.with_name("new.csv")
+    for key in ("rows", "intercept", "coefficients", "std_errors", "alpha", "cv", "check", "findings"):
+        assert found[key] == expected["results"][key]
+    with warnings.catch_warnings(action="ignore", category=plumbfit.DataWarning):
+        if not model.target.classes:
+            assert model.predict(rows) == pytest.approx(expected["predictions"], rel=1e-13)
+        else:
+            assert model.predict(rows).tolist() == expected["predictions"]
+            assert model.predict_proba(rows) == pytest.approx(np.array(expected["probabilities"]), rel=1e-12)
+        if "interval" in expected:
+            assert np.array(model.predict_interval(rows)) == pytest.approx(
+                np.array(expected["interval"]), rel=1e-12
+            )
+
+
+def test_the_current_format_version_has_saved_models():
+    assert list(SAVED.glob(f"v{MODEL.version}/*.model.json"))
+
+
+JUNK = [None, True, -1, 0, 2**70, 1e308, -1e-320, "", "x = y", [], [[]], [0.5], {}]
+
+
+def places(value, path=()):
+    children = (
+        value.items() if isinstance(value, dict) else enumerate(value[:2]) if isinstance(value, list) else ()
+    )
+    return [path, *(place for key, child in children for place in places(child, (*path, key)))]
+
+
+@pytest.mark.parametrize("name", ["regression", "classes"])
+def test_a_file_with_any_one_value_changed_works_or_is_refused(name, tmp_path):
+    text = (SAVED / "v1" / f"{name}.model.json").read_text()
+    rows, refused = pl.read_csv(SAVED / "v1" / "new.csv"), 0
+    for *parents, key in places(json.loads(text))[1:]:
+        for junk in JUNK:
+            fields = json.loads(text)
+            reduce(getitem, parents, fields)[key] = junk
+            (tmp_path / "model.json").write_text(json.dumps(fields))
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    model = plumbfit.load(tmp_path / "model.json")
+                    assert len(model.predict(rows)) == len(rows)
+                    assert model.inference is None or len(model.predict_interval(rows)[0]) == len(rows)
+                    assert json.dumps(model.to_dict(), allow_nan=False)
+            except InputError:
+                refused += 1
+    assert refused

@@ -188,3 +188,8 @@ def test_a_misspelt_keyword_is_named():
 def test_a_notebook_shows_names_as_text():
     html = plumbfit.fit({"<b>[red]x": saw(9, 2, 7), "y": saw(9, 1, 9)}, "y")._repr_html_()
     assert "&lt;b&gt;[red]x" in html
+
+
+def test_min_max_scaling_reports_the_value_that_spoils_it(houses):
+    table = frame(np.vstack([houses[0], [20000, 3, 1, 40]]), np.append(houses[1], 5364.2))
+    assert "outlier" in codes(plumbfit.fit(table, "y", scaler="minmax").findings)

@@ -130,3 +130,25 @@ def test_a_total_that_contains_the_target_is_named():
         }
         (finding,) = plumbfit.fit(table, "rent").findings
         assert (finding.code, set(finding.columns)) == ("target-copy", {"total", "fees"})
+
+
+@pytest.mark.parametrize("rule", ["groups", "time"])
+def test_a_test_file_that_breaks_the_rule_is_reported(rule):
+    table = table_of(5)[0].with_columns(k=np.arange(60) // 5)
+    assert "overlap" not in codes(plumbfit.fit(table[:40], "y", test=table[40:], **{rule: "k"}).findings)
+    assert "overlap" in codes(plumbfit.fit(table[:42], "y", test=table[42:], **{rule: "k"}).findings)
+    assert plumbfit.fit(table[:42], "y", test=table[42:].drop("k"), **{rule: "k"}).test.rows == 18
+
+
+def test_a_column_that_is_filled_for_one_class_only_is_named():
+    table, x, y = table_of(6)
+    table = table.with_columns(y=y > 5, refund=np.where(y > 5, x[:, 0], np.nan))
+    assert ("refund",) in [
+        found.columns for found in plumbfit.fit(table, "y").findings if found.code == "target-copy"
+    ]
+
+
+def test_what_the_target_is_derived_from_is_left_out_unless_asked_for():
+    table = table_of(7)[0]
+    assert list(plumbfit.fit(table, "z", derive="z = y * a").coefficients) == ["b"]
+    assert list(plumbfit.fit(table, "z", derive="z = y * a", features="a,b").coefficients) == ["a", "b"]

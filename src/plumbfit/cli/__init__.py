@@ -1,6 +1,9 @@
 """The `plumbfit` command: options in, text out. Commands import the engine only when they run."""
 
+import os
 import sys
+import threading
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -9,9 +12,12 @@ from plumbfit.cli.audit import audit
 from plumbfit.cli.diagnose import diagnose
 from plumbfit.cli.explain import explain
 from plumbfit.cli.fit import fit
+from plumbfit.cli.interrupts import INTERRUPTED, stopping_promptly
 from plumbfit.cli.predict import predict
 from plumbfit.cli.scale import scale
 from plumbfit.findings import InputError
+
+_PIPE_CLOSED = 141
 
 
 class _CannotRun(click.ClickException):
@@ -20,15 +26,27 @@ class _CannotRun(click.ClickException):
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # An audited program gets the interrupt too, and what was seen of it is still worth reporting.
+        waits = "audit" in sys.argv[1:2] or threading.current_thread() is not threading.main_thread()
         try:
-            return super().invoke(ctx)
+            with nullcontext() if waits else stopping_promptly():
+                try:
+                    return super().invoke(ctx)
+                finally:
+                    sys.stdout.flush()
         except InputError as error:
             raise _CannotRun(str(error)) from None
         except MemoryError:
             raise _CannotRun("There is not enough memory. Use fewer rows or columns.") from None
         except KeyboardInterrupt:
             # Click would exit with 1, which here means a fit that finished but is not verified.
-            sys.exit(130)
+            sys.exit(INTERRUPTED)
+        except OSError as error:
+            # Python flushes standard output again as it exits, which would fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            if isinstance(error, BrokenPipeError):
+                sys.exit(_PIPE_CLOSED)
+            raise _CannotRun(f"{error.strerror or error}.") from None
 
 
 @click.group(

@@ -47,8 +47,9 @@ def target_copies(target: Target, rows: RowSet, kinds: Mapping[str, str]) -> lis
 def _share(values: Floats, y: Floats, ranks: Floats, classes: bool) -> float:
     """How much of the target's variation goes with this column's."""
     present = ~np.isnan(values)
-    if present.sum() < max(_FEWEST_ROWS, len(y) / 2):
-        return 0.0
+    by_gaps = 0.0 if present.all() else _share_of_levels(present.astype(np.uint64), y, classes)
+    if by_gaps >= _NEAR_COPY or present.sum() < max(_FEWEST_ROWS, len(y) / 2):
+        return by_gaps
     values, y = values[present], y[present]
     if classes:
         return _between_groups(values[:, None], np.unique(y, return_inverse=True)[1])

@@ -23,8 +23,13 @@ _MOSTLY_DISTINCT, _OFTEN_CONSECUTIVE = 0.9, 0.25
 
 def usable_features(shards: Shards, roles: Roles, rows: RowSet) -> tuple[dict[str, Tally], list[Finding]]:
     """The features worth having, going by the training rows; and findings for the rest."""
-    dates = [name for name in roles.features if shards.kind(name) == "date"]
-    tallies = tally_columns(rows, [name for name in roles.features if name not in dates], means=False)
+    sources = shards.head.ancestry(filter(None, [roles.target])).keys() - roles.insisted
+    unusable = {
+        "source": [name for name in roles.features if name in sources],
+        "date": [name for name in roles.features if name not in sources and shards.kind(name) == "date"],
+    }
+    tallied = [name for name in roles.features if name not in sources and shards.kind(name) != "date"]
+    tallies = tally_columns(rows, tallied, means=False)
     suspects = [
         name
         for name in tallies
@@ -32,7 +37,7 @@ def usable_features(shards: Shards, roles: Roles, rows: RowSet) -> tuple[dict[st
         if _IDENTIFIER.search(name) or _COUNTER.fullmatch(name)
     ]
     identifiers = {name for name, values in _heads(rows, suspects).items() if _identifies_rows(name, values)}
-    unusable = defaultdict(list, {"date": dates} if dates else {})
+    unusable = defaultdict(list, {reason: names for reason, names in unusable.items() if names})
     for name, tally in tallies.items():
         if tally.missing == len(rows):
             unusable["empty"].append(name)

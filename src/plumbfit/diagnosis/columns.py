@@ -1,18 +1,18 @@
 """Each column's centre, spread, range, gaps and outliers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from plumbfit.design.encoding import Variable
-from plumbfit.diagnosis.terrain import Terrain
 from plumbfit.findings import Finding, diagnosis, fitting
 from plumbfit.model.fitted import Model
 from plumbfit.rows import Floats, Index, Rows, RowSet
-from plumbfit.scaling import Scaling
+from plumbfit.scaling import Scaling, learn_scaling
+from plumbfit.solvers.problem import Problem
 
 # In interquartile ranges from the median. A normal column has one such value in 15 million.
 _FAR = 4
@@ -53,9 +53,10 @@ def positioned(variables: Sequence[Variable]) -> Iterator[tuple[Variable, slice]
         yield variable, slice(start, start := start + len(variable.fills))
 
 
-def profile(model: Model, terrain: Terrain, gap_counts: Mapping[str, int]) -> tuple[Column, ...]:
-    moments, robust = terrain.problem.moments, terrain.scaling("robust")
-    counts, room = _outliers(terrain.problem.sample.rows, robust)
+def profile(
+    model: Model, problem: Problem, robust: Scaling, gap_counts: Mapping[str, int]
+) -> tuple[Column, ...]:
+    moments, (counts, room) = problem.moments, _outliers(problem.sample.rows, robust)
     figures = np.column_stack([moments.mean[:-1], moments.std[:-1], robust.low, robust.centre, robust.high])
     redundant = {name for found in model.findings if found.code == "collinear" for name in found.columns}
 
@@ -91,6 +92,12 @@ def outlier_findings(columns: Sequence[Column]) -> list[Finding]:
     worst = spreads[names[0]]
     farthest = max(worst.low, worst.high, key=lambda end: abs(end - worst.median))
     return [diagnosis.outliers(names, worst.outliers, farthest, worst.median, worst.room)]
+
+
+def with_outliers(model: Model, problem: Problem) -> Model:
+    """For a fit under min-max scaling, which one far value is enough to spoil."""
+    robust = learn_scaling("robust", problem.moments, lambda: problem.sample.rows)
+    return replace(model, findings=(*model.findings, *outlier_findings(profile(model, problem, robust, {}))))
 
 
 def unscaled_findings(columns: Sequence[Column]) -> list[Finding]:

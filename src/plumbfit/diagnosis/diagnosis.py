@@ -65,7 +65,7 @@ def diagnose_table(data: object, target: str, options: DiagnoseOptions) -> Diagn
     advice = None if options.for_ is None else advice_for(options.for_)
     evidence = Evidence(data, target, options.of_the_fit())
     model, terrain = evidence.model, Terrain(evidence.training.problem)
-    columns = profile(model, terrain, evidence.gap_counts())
+    columns = profile(model, terrain.problem, terrain.scaling("robust"), evidence.gap_counts())
     scalers = compare_scalers(terrain, options.learning_rate, options.tol)
     outliers = outlier_findings(columns)
     # Nothing has gone wrong yet: it is what would, if these columns were used as they are.

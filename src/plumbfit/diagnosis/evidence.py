@@ -34,6 +34,8 @@ class Evidence:
 
     def folds(self) -> Folds:
         """The folds that scored the model."""
+        if self._fit.trial.folds is not None:
+            return self._fit.trial.folds
         study = copy(self._fit.study)
         # Plain least squares can leave one row out by a formula, and would then make no folds.
         study.settings = replace(study.settings, penalty="ridge")

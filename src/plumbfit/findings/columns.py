@@ -48,7 +48,25 @@ TARGET_COPY = Kind(
     "usually computed from the target, and will not be there when a prediction is needed.",
 )
 
+OVERLAP = Kind(
+    "overlap",
+    "warning",
+    "The test file breaks the rule that the folds keep: some of its groups are in the training rows too, or "
+    "some of its rows are no later than they are. Its score may flatter the model.",
+)
+RARE_CLASS = Kind(
+    "rare-class",
+    "note",
+    "A class has fewer rows than there are folds. Holding out one of its rows then visibly lowers its "
+    "share in training, so the pooled scores are pessimistic, and AUC most of all.",
+)
+
 _LEFT_OUT = {
+    "source": (
+        "is what the target is derived from",
+        "are what the target is derived from",
+        "To use one anyway, name it in --features.",
+    ),
     "identifier": ("identifies the rows", "identify the rows", "To use one anyway, name it in --features."),
     "text": (
         "is an identifier or free text",
@@ -126,6 +144,21 @@ def duplicates(count: int, role: str, where: str, line: int, *, commonplace: boo
         "If they are copies, remove them or keep them together with --groups; if coincidences, ignore this."
     )
     return DUPLICATES.found(message, remedy, line=line, severity="note" if commonplace else None)
+
+
+def shared_groups(name: str, count: int) -> Finding:
+    message = f"The test file shares {counted(count, 'group')} of {quoted(name)} with the training rows."
+    return OVERLAP.found(message, "Split the files by group, or use --test-size.", columns=[name])
+
+
+def not_later(name: str, count: int) -> Finding:
+    message = f"By {quoted(name)}, the training rows do not all come before {counted(count, 'test row')}."
+    return OVERLAP.found(message, "Split the files by time, or use --test-size.", columns=[name])
+
+
+def rare_classes(labels: Sequence[str], folds: int) -> Finding:
+    message = f"{listed(labels)} had fewer rows than the {folds:,} folds, which lowers the held-out scores."
+    return RARE_CLASS.found(message, "Use fewer folds, merge rare classes, or add rows.")
 
 
 def target_copy(name: str, target: str, share: float) -> Finding:

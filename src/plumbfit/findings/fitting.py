@@ -110,7 +110,9 @@ def unverified(error_bound: float) -> Finding:
 
 
 def unscaled(widest: str, narrowest: str, ratio: float) -> Finding:
-    message = f"The spread of {quoted(widest)} is {ratio:.3g} times that of {quoted(narrowest)}, unscaled."
+    message = (
+        f"The spread of {quoted(widest)} is {_roughly(ratio)} times that of {quoted(narrowest)}, unscaled."
+    )
     remedy = "Use the z-score scaler, so that the result does not depend on the columns' units."
     return UNSCALED.found(message, remedy, columns=(widest, narrowest))
 

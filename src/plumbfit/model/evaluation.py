@@ -6,9 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from plumbfit.design.design import Design
+from plumbfit.design.target import label_text
+from plumbfit.findings import Finding, columns
 from plumbfit.model.records import Comparison, Evaluation, finite
 from plumbfit.model.study import Study
 from plumbfit.rows import Floats, Rows
+from plumbfit.solvers.classes import class_counts
 from plumbfit.solvers.student import two_sided_p
 from plumbfit.summary import Sample
 from plumbfit.summary.histogram import Histogram
@@ -48,6 +51,14 @@ class Trial:
         method = "leave-one-out" if self.leaves_one_out else f"{self._count}-fold"
         method += " by time" * (roles.time is not None) + " by group" * (roles.groups is not None)
         return method + ", nested" * self._study.settings.tuned
+
+    def rare_classes(self) -> list[Finding]:
+        labels = self._study.target.classes
+        if not labels:
+            return []
+        counts = class_counts(self._study.rows, len(labels))
+        rare = [label_text(label) for label, count in zip(labels, counts, strict=True) if count < self._count]
+        return [columns.rare_classes(rare, self._count)] if rare else []
 
     def run(self) -> HeldOut:
         if self.folds is None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from plumbfit.design.encoding import Variable
+from plumbfit.design.encoding import Variable, feature_names
 from plumbfit.design.options import FileOptions
 from plumbfit.design.reader import Recipe
 from plumbfit.design.sheet import Sheet
@@ -82,6 +82,7 @@ class Model:
             sizes += [len(inference.interval.centre)] if inference.interval else []
             counts.append(len(inference.std_errors))
         matching = set(sizes) == {width} and set(counts) == {self.settings.equations}
+        matching &= [feature.name for feature in self.features] == feature_names(self.variables)
         if not (width and matching and len(self.target.classes) == self.settings.classes != 1):
             raise ValueError("the coefficients do not match the columns")
 

@@ -10,7 +10,7 @@ from plumbfit.findings.finding import merged
 from plumbfit.model.describing import describe
 from plumbfit.model.evaluation import Trial, compare_derived, evaluation
 from plumbfit.model.fitted import Model
-from plumbfit.model.leaks import giveaways, twins_across_folds, twins_in_test
+from plumbfit.model.leaks import giveaways, overlaps, twins_across_folds, twins_in_test
 from plumbfit.model.options import Options
 from plumbfit.model.study import Study, TestRows
 from plumbfit.validation.held_out import HeldOut, predicting
@@ -23,6 +23,7 @@ class Fit:
 
     model: Model
     study: Study
+    trial: Trial
     training: Training
     held_out: HeldOut | None
 
@@ -37,14 +38,14 @@ def fit_in_full(data: object, target: str, options: Options) -> Fit:
         model = _cross_validated(model, study, trial, held_out)
         model = model if test is None else _tested(model, study, training, test)
     model = replace(model, findings=(*model.findings, *giveaways(study, model), *study.findings))
-    return Fit(model, study, training, held_out)
+    return Fit(model, study, trial, training, held_out)
 
 
 def _cross_validated(model: Model, study: Study, trial: Trial, held_out: HeldOut) -> Model:
     if held_out.diverged_folds:
         return replace(model, findings=(*model.findings, fitting.diverged_in_folds(held_out.diverged_folds)))
     cv = evaluation(trial.method, held_out)
-    findings = (*model.findings, *twins_across_folds(study, trial, len(held_out)))
+    findings = (*model.findings, *twins_across_folds(study, trial, len(held_out)), *trial.rare_classes())
     return replace(model, cv=cv, derived=compare_derived(study, trial, held_out, cv), findings=findings)
 
 
@@ -55,4 +56,8 @@ def _tested(model: Model, study: Study, training: Training, test: TestRows) -> M
     )
     predict = predicting(study.outcome, Encoder(variables), training.problem, training.solution.predictor)
     scores = evaluation("test", HeldOut(study.outcome, [test.rows], [predict]))
-    return replace(model, test=scores, findings=(*model.findings, *novelties, *twins_in_test(study, test)))
+    return replace(
+        model,
+        test=scores,
+        findings=(*model.findings, *novelties, *twins_in_test(study, test), *overlaps(study, test)),
+    )

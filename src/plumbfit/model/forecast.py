@@ -15,10 +15,12 @@ from plumbfit.design.novelty import novelty_findings
 from plumbfit.design.sheet import Sheet
 from plumbfit.design.target import label_text, read_weights
 from plumbfit.findings import InputError
+from plumbfit.findings.wording import quoted
 from plumbfit.model.records import Interval
 from plumbfit.rows import Block, Floats, Rows
 from plumbfit.solvers.settings import require
 from plumbfit.solvers.student import critical_value
+from plumbfit.tables import NumberColumn, TextColumn
 from plumbfit.validation.outcomes import Outcome
 
 if TYPE_CHECKING:
@@ -32,6 +34,9 @@ class Forecast:
         self._model, self._sheet, count = model, sheet, sheet.table.n_rows
         rows = Rows(np.empty((count, 0)), np.empty(count), None, (), range(count), origin=sheet)
         names = [variable.name for variable in model.variables]
+        for variable, column in zip(model.variables, sheet.columns(names), strict=True):
+            if not isinstance(column, NumberColumn if variable.levels is None else TextColumn):
+                raise InputError(f"The model is damaged: it reads {quoted(column.name)} as the wrong kind.")
         self.findings = [
             *sheet.findings(names),
             *novelty_findings(rows, model.variables, model.ranges, sheet.table.name),

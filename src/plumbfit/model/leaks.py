@@ -1,5 +1,6 @@
 """The leaks that careful folds do not stop: twins across a split, and columns that hold the answer."""
 
+import operator
 from collections.abc import Sequence
 from functools import partial
 
@@ -14,6 +15,7 @@ from plumbfit.model.fitted import Model
 from plumbfit.model.study import Study, TestRows
 from plumbfit.rows import RowSet
 from plumbfit.summary.histogram import Keys
+from plumbfit.validation.schemes import group_sizes, times_of
 
 # Past this many rows, twins are looked for in a sample. From a cluster, even hashes should not pour in.
 _MOST_COMPARED, _MOST_SENT = 2**20, 2**14
@@ -41,6 +43,19 @@ def twins_in_test(study: Study, test: TestRows) -> list[Finding]:
         )
     )
     return _twins(test.shards, twins[:, twins[2] == 1], share, "test", commonplace=False)
+
+
+def overlaps(study: Study, test: TestRows) -> list[Finding]:
+    """Whether a test file keeps to the rule for groups and time."""
+    findings, (groups, time) = [], (study.roles.groups, study.roles.time)
+    if groups and groups in test.shards.head.names:
+        shared = np.intersect1d(group_sizes(study.rows).keys, group_sizes(test.rows).keys, assume_unique=True)
+        findings += [columns.shared_groups(groups, len(shared))] * bool(len(shared))
+    if time and time in test.shards.head.names:
+        last = study.rows.reduce(lambda part: float(times_of(part).max()), max)
+        early = test.rows.reduce(lambda part: int(np.count_nonzero(times_of(part) <= last)), operator.add)
+        findings += [columns.not_later(time, early)] * bool(early)
+    return findings
 
 
 def _share(study: Study, rows: int) -> float:

@@ -42,8 +42,11 @@ class Options(ColumnOptions):
             raise InputError("Give a test file or a test size, not both.")
         if self.solver == "exact" and self.learning_rate != "auto":
             raise InputError("The exact solver takes no learning rate. Leave it out, or use the solver 'gd'.")
-        if self.l1_ratio is not None and self.penalty is None:
-            raise InputError("l1_ratio is the lasso's share of an elastic net. Add the penalty elasticnet.")
+        if self.l1_ratio not in (
+            None,
+            {"ridge": 0, "lasso": 1, "elasticnet": self.l1_ratio}.get(str(self.penalty)),
+        ):
+            raise InputError("l1_ratio is the lasso's share of an elastic net. Use the penalty elasticnet.")
         self.settings(classes=2)  # A mistyped option should not wait for a large file to be read.
 
     def settings(self, classes: int) -> Settings:

@@ -14,10 +14,10 @@ from plumbfit.design.options import ColumnOptions
 from plumbfit.design.reader import Reader
 from plumbfit.design.roles import assign_roles
 from plumbfit.design.shards import Shards
-from plumbfit.design.target import decide_target
+from plumbfit.design.target import decide_target, label_text
 from plumbfit.design.usable import usable_features
 from plumbfit.findings import Finding, InputError
-from plumbfit.findings.wording import counted, quoted
+from plumbfit.findings.wording import counted, listed, quoted
 from plumbfit.model.options import Options
 from plumbfit.rows import Rows, RowSet
 from plumbfit.rows.cluster import ClusterRunner, connected
@@ -53,6 +53,8 @@ class Study:
         self.target = decide_target(shards, str(target), options.task, roles.weights, log=options.log_target)
         self.outcome = Outcome(len(self.target.classes), self.target.log)
         self.settings = options.settings(self.outcome.classes)
+        if options.robust_errors and (self.settings.tuned or self.settings.fixed_alpha):
+            raise InputError("A penalised fit has no standard errors, robust or not. Use the penalty none.")
 
         self.rows = rows = self._labelled(
             shards, Labelling(self.target, roles.weights, roles.groups, roles.time)
@@ -78,15 +80,22 @@ class Study:
     def test(self) -> TestRows | None:
         if self.options.test is None:
             return None if self._held_back is None else TestRows(self.shards, self._held_back)
-        names = [*self.names, self.target.name]
+        roles, names = self.roles, [*self.names, self.target.name]
+        optional = [name for name in roles.special if name not in (*names, *self.shards.head.derivations)]
+        reader = self.shards.recipe(names).reader(self.options)
         shards = Shards(
-            self.options.test, self.shards.recipe(names).reader(self.options), self.options.cluster
+            self.options.test,
+            reader.correcting([self.shards.formats[name] for name in optional]),
+            self.options.cluster,
         )
-        weights = self.roles.weights if self.roles.weights in shards.head.names else None
-        shards.load([*names, *filter(None, [weights])])
-        rows = self._labelled(shards, Labelling(self.target, weights))
+        found = [
+            name if name in shards.head.names else None for name in (roles.weights, roles.groups, roles.time)
+        ]
+        shards.load([*names, *filter(None, found)])
+        rows = self._labelled(shards, Labelling(self.target, *found))
         if not len(rows):
-            raise InputError(f"{shards.name} has no rows to test on.")
+            known = f" Its target must be one of {listed([*map(label_text, self.target.classes)])}."
+            raise InputError(f"{shards.name} has no rows to test on.{known * bool(self.target.classes)}")
         self.findings += shards.findings(names)
         return TestRows(shards, rows)
 
@@ -123,11 +132,13 @@ class Study:
             raise InputError(f"There is no column left in {shards.name} to predict {target} from.{reasons}")
         names = list(tallies)
         shards.reduce(lambda sheet: sheet.refuse_infinite(names), lambda *_: None)
-        # Of a column that is left out, only the news that it nearly was numbers is of use.
+        # Of a column that is left out, only the reason that it has no numbers is of use.
         unused = set(self.roles.features) - set(shards.head.ancestry([*names, *self.roles.special]))
         read = shards.findings([*self.roles.features, *self.roles.special])
         self.findings += [
-            found for found in read if found.code == "stray-text" or not unused & set(found.columns)
+            found
+            for found in read
+            if found.code in ("stray-text", "nonfinite") or not unused & set(found.columns)
         ]
         self.findings += findings
         return Design(tallies, self.settings)

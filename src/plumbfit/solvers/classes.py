@@ -7,7 +7,13 @@ import operator
 
 import numpy as np
 
-from plumbfit.rows import Floats, Rows, RowSet
+from plumbfit.rows import Floats, Index, Rows, RowSet
+
+
+def class_counts(rows: RowSet, classes: int) -> Index:
+    return rows.reduce(
+        lambda part: np.bincount(part.pick(part.y).astype(np.intp), minlength=classes), operator.add
+    )
 
 
 def class_weights(rows: RowSet, classes: int) -> Floats:

@@ -113,7 +113,7 @@ def groups_of(rows: Rows) -> Keys:
     return rows.groups[rows.index]
 
 
-def _group_sizes(rows: RowSet) -> Histogram:
+def group_sizes(rows: RowSet) -> Histogram:
     return rows.reduce(lambda part: Histogram.of(groups_of(part), None, ALL_GROUPS), Histogram.merge)
 
 
@@ -125,11 +125,11 @@ class ByGroup(Scheme):
     unit = "group"
 
     def most_folds(self, rows: RowSet) -> int:
-        return len(_group_sizes(rows).keys)
+        return len(group_sizes(rows).keys)
 
     def folds(self, rows: RowSet, count: int) -> Partition:
         """The largest group goes first, each to the fold that is then the smallest."""
-        groups = _group_sizes(rows)
+        groups = group_sizes(rows)
         order = np.lexsort((scramble(groups.keys, self.seed), -groups.totals))
         folds, loads = np.zeros(len(order), dtype=np.intp), [(0.0, fold) for fold in range(count)]
         for group, size in zip(order.tolist(), groups.totals[order].tolist(), strict=True):
@@ -139,7 +139,7 @@ class ByGroup(Scheme):
 
     def _split(self, rows: RowSet, share: int) -> list[RowSet]:
         """Whole groups, taken at random until they are as near to `share` rows as they get."""
-        groups = _group_sizes(rows)
+        groups = group_sizes(rows)
         order, sides = (
             scramble(groups.keys, self.seed + 2).argsort(),
             np.zeros(len(groups.keys), dtype=np.intp),
@@ -148,9 +148,13 @@ class ByGroup(Scheme):
         return _by_lookup(rows, groups.keys, sides)
 
 
-def _times(rows: Rows) -> Keys:
+def times_of(rows: Rows) -> Floats:
     assert rows.times is not None
-    return ordered_keys(rows.pick(rows.times))
+    return rows.pick(rows.times)
+
+
+def _times(rows: Rows) -> Keys:
+    return ordered_keys(times_of(rows))
 
 
 @dataclass(frozen=True)
@@ -190,7 +194,7 @@ class ByTime(Scheme):
 
 
 def _unrelated(past: RowSet, future: RowSet) -> RowSet:
-    later = _group_sizes(future).keys
+    later = group_sizes(future).keys
     kept = past.divide(lambda shard, _: np.isin(groups_of(shard), later).astype(np.intp))[0]
     if not len(kept):
         raise InputError("Every group has later rows that are held out, so none can train. Use --time alone.")
