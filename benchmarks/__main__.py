@@ -3,19 +3,26 @@
 import os
 import platform
 import sys
+from importlib import import_module
 from importlib.metadata import version
 
-from benchmarks import lasso, least_squares, logistic, wide
 from benchmarks.harness import report
 
-jobs = {job.__name__: job for module in (least_squares, lasso, logistic, wide) for job in module.JOBS}
-chosen = sys.argv[1:] or list(jobs)
-if unknown := set(chosen) - set(jobs):
-    sys.exit(f"There is no job {', '.join(sorted(unknown))}. The jobs are {', '.join(jobs)}.")
+MODULES = ("least_squares", "small", "lasso", "logistic", "wide", "tables", "diagnose", "cluster")
+PEERS = ("numpy", "scikit-learn", "cvmatrix", "glum", "skglm", "celer", "dask-ml")
 
-versions = ", ".join(
-    f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "cvmatrix", "glum", "skglm", "celer")
-)
-print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {versions}.")
-for name in chosen:
-    report(jobs[name]())
+
+def main(chosen):
+    jobs = {job.__name__: job for module in MODULES for job in import_module(f"benchmarks.{module}").JOBS}
+    if unknown := set(chosen) - set(jobs):
+        sys.exit(f"There is no job {', '.join(sorted(unknown))}. The jobs are {', '.join(jobs)}.")
+    versions = ", ".join(f"{name} {version(name)}" for name in PEERS)
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {versions}.")
+    for name in chosen or jobs:
+        if job := jobs[name]():
+            report(job)
+
+
+# The cluster's workers import this module again.
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,142 @@
+"""Whole processes, from a file to a cross-validated model or to predictions. Memory is the process's peak."""
+
+import atexit
+import json
+import os
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks.data import dense, relative_error, ridge_answer
+from benchmarks.harness import Contender, Job, python
+
+SCRIPT = """
+import sys
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+if sys.argv[1].endswith(".csv"):
+    import pandas
+    table = pandas.read_csv(sys.argv[1])
+    y = table.pop("y")
+else:
+    import polars
+    table = polars.read_parquet(sys.argv[1])
+    y = table.drop_in_place("y")
+model = make_pipeline(StandardScaler(), LinearRegression())
+cross_val_predict(model, table, y, cv=KFold(5, shuffle=True, random_state=0))
+print(model.fit(table, y)[-1].coef_.tolist())
+"""
+
+AMES_SCRIPT = """
+import sys
+import pandas
+from sklearn.compose import make_column_selector as columns, make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LassoCV
+from sklearn.metrics import r2_score
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+table = pandas.read_csv(sys.argv[1], sep="\\t").drop(columns=["Order", "PID"])
+y = table.pop("SalePrice")
+levels = OneHotEncoder(handle_unknown="infrequent_if_exist", min_frequency=5, sparse_output=False)
+encoder = make_column_transformer((SimpleImputer(), columns(dtype_include="number")), remainder=levels)
+model = make_pipeline(encoder, StandardScaler(), LassoCV(cv=KFold(4, shuffle=True, random_state=0)))
+print(1 - r2_score(y, cross_val_predict(model, table, y, cv=KFold(5, shuffle=True, random_state=0))))
+model.fit(table, y)
+"""
+
+
+@cache
+def scratch():
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    return folder
+
+
+def saved(rows, suffix, copies=1):
+    """A file of 20 features, and the scaled coefficients that fit it."""
+    x, y = (np.round(part, 5) for part in dense(rows, 20))
+    frame, path = pl.DataFrame(x).with_columns(y=y), scratch() / f"{rows}x{copies}.{suffix}"
+    with path.open("wb") as file:
+        for copy in range(copies):
+            frame.write_csv(file, include_header=not copy) if suffix == "csv" else frame.write_parquet(file)
+    return path, ridge_answer(x, y)[0]
+
+
+def fitting(path, expected, *options):
+    def error(finished):
+        return relative_error(list(json.loads(finished.output)["scaled_coefficients"].values()), expected)
+
+    return lambda: python("-m", "plumbfit", "fit", path, "--target", "y", "--json", *options), error
+
+
+def against_the_script(title, rows, suffix, reader, target):
+    path, expected = saved(rows, suffix)
+    peer = Contender(
+        f"{reader} and scikit-learn",
+        lambda: python("-c", SCRIPT, path),
+        lambda finished: relative_error(json.loads(finished.output), expected),
+        target,
+    )
+    contenders = [Contender("`plumbfit fit`", *fitting(path, expected)), peer]
+    return Job(title, "relative 2-norm error of the scaled coefficients", None, contenders)
+
+
+def small_csv():
+    return against_the_script("Whole process, CSV of 100 x 20", 100, "csv", "pandas", 3)
+
+
+def large_csv():
+    return against_the_script("Whole process, CSV of 1M x 20", 1_000_000, "csv", "pandas", 3)
+
+
+def large_parquet():
+    return against_the_script("Whole process, Parquet of 1M x 20", 1_000_000, "parquet", "polars", 2)
+
+
+def streaming():
+    model, contenders = scratch() / "model.json", []
+    for copies in (1, 10):
+        path, expected = saved(1_000_000, "csv", copies)
+        size = f"{path.stat().st_size / 1e6:,.0f} MB"
+        arguments = "-m", "plumbfit", "predict", model, path, "-o", os.devnull
+        contenders += [
+            Contender(f"`fit`, {size}", *fitting(path, expected, "-o", model)),
+            Contender(f"`predict`, {size}", lambda arguments=arguments: python(*arguments), None),
+        ]
+    return Job(
+        "Streaming a 20-column CSV; the aim is under 600 MB",
+        "of the scaled coefficients",
+        None,
+        contenders,
+        is_race=False,
+    )
+
+
+def ames():
+    path = Path(os.environ.get("PLUMBFIT_REFERENCE", ""), "tables", "AmesHousing.txt")
+    if not path.exists():
+        return None
+    arguments = "-m", "plumbfit", "fit", path, "--target", "SalePrice", "--penalty", "lasso", "--json"
+    contenders = [
+        Contender(
+            "`plumbfit fit`", lambda: python(*arguments), lambda run: 1 - json.loads(run.output)["cv"]["r2"]
+        ),
+        Contender(
+            "scikit-learn",
+            lambda: python("-W", "ignore", "-c", AMES_SCRIPT, path),
+            lambda run: float(run.output),
+            2,
+        ),
+    ]
+    return Job("Whole process, Ames with a nested lasso", "1 - cross-validated R^2", None, contenders)
+
+
+JOBS = [small_csv, large_csv, large_parquet, streaming, ames]
