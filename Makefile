@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test lint wheel docs bench
 
 demo: .venv/dev
 	$(BIN)/plumbfit fit src/plumbfit/examples/houses.csv --target price
@@ -14,6 +14,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Builds a wheel, and runs the README's example from it in a new environment outside the checkout.
+wheel: .venv/dev
+	scripts/try_wheel.sh $(BIN)/python
 
 # Rewrites the page of findings, and any output shown in the docs that is out of date.
 docs: .venv/dev
