@@ -49,7 +49,11 @@ class Reader:
         return cls(options.reading(categorical=maybe), tuple(as_list(options.derive)))
 
     def correcting(self, formats: Sequence[ColumnFormat]) -> Reader:
-        return replace(self, like=(*self.like, *formats))
+        options = replace(self.options, like_is_own=self.recipe is None)
+        return replace(self, options=options, like=(*self.like, *formats))
+
+    def row_for_row(self) -> Reader:
+        return replace(self, options=replace(self.options, keeps_empty_rows=True))
 
     def read(self, piece: Piece) -> Sheet:
         table = Table(piece.grid(self.options, self.like), self.options, self.like)

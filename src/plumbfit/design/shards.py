@@ -11,7 +11,8 @@ import numpy as np
 from plumbfit.design.reader import Reader, Recipe, refuse_other_columns
 from plumbfit.design.sheet import Sheet
 from plumbfit.findings import Finding, InputError
-from plumbfit.findings.finding import merged
+from plumbfit.findings.finding import merged, of_one_part
+from plumbfit.findings.reading import LONG_INTEGERS, STRAY_TEXT
 from plumbfit.findings.wording import counted, printable
 from plumbfit.rows import Rows, RowSet
 from plumbfit.rows.dask_arrays import is_dask, runner_for_dask
@@ -19,10 +20,12 @@ from plumbfit.rows.runner import LocalRunner, Runner
 from plumbfit.rows.sharded import ShardedRows
 from plumbfit.rows.store import Store
 from plumbfit.tables import ColumnFormat
-from plumbfit.tables.consensus import Vote, agree, strays
+from plumbfit.tables.consensus import Strays, Vote, agree, strays, why_text
 from plumbfit.tables.pieces import Piece, pieces_of
 
 Result = TypeVar("Result")
+
+_ABOUT_TYPES = (STRAY_TEXT.code, LONG_INTEGERS.code)
 
 
 def no_rows(data: object) -> InputError:
@@ -50,6 +53,7 @@ class Shards:
         self.sheets: list[Any] = [self.head]
         self.formats: dict[str, ColumnFormat] = {}
         """Of the columns that are read, as opposed to derived."""
+        self._why_text: dict[str, Finding] = {}
         self._starts = np.array([0, self.head.table.n_rows])
 
     @property
@@ -90,6 +94,8 @@ class Shards:
             self.formats[name], own = agree(
                 votes, partial(self._strays, name), dates_matter=name in dates_in_use
             )
+            if self.formats[name].kind == "text" and (reason := why_text(votes)):
+                self._why_text[name] = reason
             for shard, correction in zip(corrections, own, strict=True):
                 shard += [correction] if correction else []
         # Only a piece that disagreed with the rest is parsed a second time.
@@ -102,7 +108,7 @@ class Shards:
             for at, sheet in zip(wrong, again, strict=True):
                 self.sheets[at] = sheet
 
-    def _strays(self, name: str, kind: str) -> list[tuple[int, list[str]]]:
+    def _strays(self, name: str, kind: str) -> list[Strays]:
         return self.runner.each(lambda sheet: strays(sheet.column(name), kind), self.sheets)
 
     def reduce(self, work: Callable[[Sheet], Result], merge: Callable[[Result, Result], Result]) -> Result:
@@ -130,7 +136,18 @@ class Shards:
 
     def findings(self, names: Sequence[str]) -> list[Finding]:
         """What reading the table, and these columns, has turned up."""
-        return self.reduce(lambda sheet: sheet.findings(names), merged)
+        findings = self.reduce(lambda sheet: sheet.findings(names), merged)
+        if len(self.sheets) == 1:
+            return findings
+        told = {name for each in findings if each.code in _ABOUT_TYPES for name in each.columns}
+        # A piece that holds only words reports none of them, so another's count may not be the whole.
+        texts = {name for name, known in self.formats.items() if known.kind == "text"}
+        findings = [
+            of_one_part(each) if each.code == STRAY_TEXT.code and texts.intersection(each.columns) else each
+            for each in findings
+        ]
+        untold = (name for name in self.head.ancestry(names) if name not in told)
+        return [*findings, *(self._why_text[name] for name in untold if name in self._why_text)]
 
     def recipe(self, names: Sequence[str]) -> Recipe:
         needed, head = self.head.ancestry(names), self.head

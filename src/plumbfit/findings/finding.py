@@ -28,17 +28,28 @@ class Finding:
 _AND_LATER = " That is in one part of the table, and there is more in later parts."
 
 
+def of_one_part(finding: Finding) -> Finding:
+    if finding.message.endswith(_AND_LATER):
+        return finding
+    return replace(finding, message=f"{finding.message} That counts only one part of the table.")
+
+
 def merged(earlier: list[Finding], later: list[Finding]) -> list[Finding]:
-    """The findings of two parts of a table. One that both have, about the same columns, is told once."""
+    """The findings of two parts of a table. One that both have, about the same thing, is told once."""
     findings = list(earlier)
-    known = {(each.code, frozenset(each.columns)): position for position, each in enumerate(earlier)}
+    known = {_subject(each): position for position, each in enumerate(earlier)}
     for each in later:
-        position = known.get((each.code, frozenset(each.columns)))
+        position = known.get(_subject(each))
         if position is None:
             findings.append(each)
-        elif (first := findings[position]) != each or each.code == "missing":
+        elif (first := findings[position]) != each or each.code in ("missing", "stray-text"):
             findings[position] = replace(first, message=first.message.removesuffix(_AND_LATER) + _AND_LATER)
     return findings
+
+
+def _subject(finding: Finding) -> object:
+    """A note must not hide a warning, nor a repeated header a row of totals."""
+    return finding.code, finding.severity, frozenset(finding.columns) or finding.remedy
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,8 @@ class NumberColumn:
     findings: tuple[Finding, ...] = ()
     is_guess: bool = False
     """Whether the cells would also have allowed the other decimal mark."""
+    rounded: tuple[int, ...] = ()
+    """The lowest of the whole numbers that are too long for a float, exactly."""
 
     @property
     def count(self) -> int:

@@ -25,6 +25,10 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
     date_order: str | None = None
+    keeps_empty_rows: bool = False
+    """Whether an empty row before the last row of data is a row, as it is where output must match input."""
+    like_is_own: bool = False
+    """Whether the formats to follow come from the table's other pieces, and not from training."""
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):

@@ -1,5 +1,6 @@
 """Whole numbers that are too long for a float64."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -10,14 +11,19 @@ from plumbfit.tables.cells.context import Context
 from plumbfit.tables.cells.text import text_column
 from plumbfit.tables.columns import Column, NumberColumn
 
-_EXACT_BELOW = 2.0**53
+EXACT_BELOW = 2.0**53
 # Rounding may merge the odd pair of nanosecond times; it merges serial numbers by the hundred.
 _MOST_MERGED = 0.01
+_SAMPLE = 1000
+
+
+def would_merge(distinct: Collection[int]) -> bool:
+    return len(set(map(float, distinct))) < (1 - _MOST_MERGED) * len(distinct)
 
 
 def checked_for_rounding(column: NumberColumn, cells: pl.Series, context: Context) -> Column:
     """The column, or its cells as text if they are identifiers that rounding would confuse."""
-    is_long = np.abs(column.values) >= _EXACT_BELOW
+    is_long = np.abs(column.values) >= EXACT_BELOW
     if context.like or not is_long.any():
         return column
     long = pl.Series(is_long)
@@ -32,4 +38,5 @@ def checked_for_rounding(column: NumberColumn, cells: pl.Series, context: Contex
         )
     remedy = "If they are identifiers, leave the column out with --drop."
     finding = context.found(LONG_INTEGERS, f"{fact}; they are rounded to 16 digits", remedy, long)
-    return replace(column, findings=(*column.findings, finding))
+    lowest = exact.cast(pl.Int128, strict=False).drop_nulls().unique().sort().head(_SAMPLE)
+    return replace(column, findings=(*column.findings, finding), rounded=tuple(lowest))

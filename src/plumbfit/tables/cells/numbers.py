@@ -83,7 +83,7 @@ def _is_slip(proofs: pl.Series, open_cells: pl.Series, mark: str) -> bool:
 def _reading(
     numerals: Numerals, mark: str | None, cells: pl.Series, context: Context, *findings: Finding
 ) -> Numbers:
-    values, unit = _in_one_unit(numerals)
+    values, unit = in_one_unit(numerals)
     told = (*findings, *unit_findings(cells, values, unit, context))
     return Numbers(values, ColumnFormat(context.name, "number", mark, unit), told)
 
@@ -112,7 +112,7 @@ def _ambiguity(
     )
 
 
-def _in_one_unit(numerals: Numerals) -> tuple[pl.Series, str]:
+def in_one_unit(numerals: Numerals) -> tuple[pl.Series, str]:
     """Keep the numbers that are in the commonest unit: `3 million` among plain numbers is not 3."""
     values, units = numerals.values, numerals.units
     if units is None or values.null_count() == len(values):
@@ -129,7 +129,7 @@ def _in_one_unit(numerals: Numerals) -> tuple[pl.Series, str]:
 def unit_findings(cells: pl.Series, values: pl.Series, unit: str, context: Context) -> Iterator[Finding]:
     """Report a unit that changes the meaning of the numbers, or that differs from training's."""
     before = context.like.unit if context.like else None
-    if unit == (before or "") or not values.count():
+    if unit == (before or "") or not values.count() or (context.like and context.options.like_is_own):
         return
     if not (before and unit) and is_currency(before or unit):
         return

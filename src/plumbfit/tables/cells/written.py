@@ -105,7 +105,7 @@ def _fits(cells: pl.Series, values: pl.Series, kind: str, context: Context) -> b
     is_stray = _is_stray(cells, values)
     few_words = cells.filter(is_stray).n_unique() <= FEW_WORDS
     if context.like:
-        if n_read == 0 and not few_words:
+        if n_read == 0 and not few_words and not context.options.like_is_own:
             example = context.example(cells, is_stray)
             raise InputError(f"{context.label} holds text, such as {example}, where training had {kind}.")
         return True

@@ -12,6 +12,7 @@ import polars as pl
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import counted, quoted
 from plumbfit.tables import limits
+from plumbfit.tables.cells.integers import EXACT_BELOW
 from plumbfit.tables.cells.kinds import Cells
 from plumbfit.tables.names import numbered, refuse_duplicates
 from plumbfit.tables.sources.content import Content, damaged
@@ -127,7 +128,7 @@ def _from_objects(values: list[Any]) -> pl.Series:
     if any(issubclass(kind, np.generic) for kind in types):
         values = [value.item() if isinstance(value, np.number | np.bool_) else value for value in values]
         types = set(map(type, values)) - {type(None)}
-    if types == {int, float}:
+    if types == {int, float} and all(abs(value) < EXACT_BELOW for value in values if type(value) is int):
         return pl.Series(values, dtype=pl.Float64, strict=False)
     if types in ({float}, {bool}, {datetime.date}):
         return pl.Series(values)
