@@ -56,3 +56,21 @@ def test_bad_input_gets_one_message_and_changes_no_file(run, arguments, message)
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in run(f"predict {arguments}", status=2).stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("size,b\n,\n1,2\n,\n\n3,4\nNA,NA\n,\n\n", [None, 1, None, 3, None]),
+        ("size,b\r1,2\r,\r\r3,4\r,\r", [1, None, 3]),
+        ("size\n\n1\n\n3\n\n\n", [None, 1, None, 3]),
+        ("size\n1\n\n3\n\n\n", [1, None, 3]),
+        (",size\n0,1\n,\n2,3\n", [1, None, 3]),
+    ],
+)
+def test_an_empty_row_among_the_data_keeps_its_place(run, text, sizes):
+    run("fit houses.csv --target price --features size -o one.json")
+    Path("new.csv").write_text(text, newline="")
+    written = pl.read_csv(io.StringIO(run("predict one.json new.csv").stdout))
+    assert written["prediction"].to_list() == list(plumbfit.load("one.json").predict({"size": sizes}))
+    assert "column_1" not in written.columns

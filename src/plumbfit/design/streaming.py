@@ -22,7 +22,7 @@ class Stream(Generic[Result]):
     def __init__(
         self, data: object, reader: Reader, work: Callable[[Sheet], tuple[Result, list[Finding]]]
     ) -> None:
-        self._data, self._reader, self._work = data, reader, work
+        self._data, self._reader, self._work = data, reader.row_for_row(), work
         self.findings: list[Finding] = []
 
     def __iter__(self) -> Iterator[Result]:

@@ -21,7 +21,7 @@ _TOTALS = frozenset(("total", "totals", "grand total", "sum", "summe", "gesamt",
 
 @dataclass(frozen=True)
 class Body:
-    """The rows of data, without blank ones. Columns are named by position."""
+    """The rows of data. Columns are named by position."""
 
     frame: pl.DataFrame
     lines: NDArray[np.int64]
@@ -32,6 +32,10 @@ class Body:
 
 def is_blank(cells: pl.Series) -> pl.Series:
     return (cells.str.strip_chars() == "").fill_null(True) if cells.dtype == pl.String else cells.is_null()
+
+
+def until_last(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return np.logical_or.accumulate(flags[::-1])[::-1]
 
 
 def assemble(
@@ -48,10 +52,12 @@ def assemble(
     """`labels` has one entry a column, empty for none, and `again` gives the body as the user had it."""
     body, extras = _without_extras(body, labels, source, is_last)
     columns = body.frame.get_columns()
-    names = _names(labels, columns, least_width, has_header=layout.header is not None)
+    filled = _without_empty_rows(body.frame).get_columns()
+    names = _names(labels, filled, least_width, has_header=layout.header is not None)
     refuse_duplicates([names.get(position, str([position])) for position in range(len(columns))], source)
-    named: dict[str, Cells] = {name: columns[position] for position, name in names.items()}
-    cells, index = without_index(named, source)
+    named: dict[str, Cells] = {name: filled[position] for position, name in names.items()}
+    kept, index = without_index(named, source)
+    cells: dict[str, Cells] = {name: columns[position] for position, name in names.items() if name in kept}
     lines = body.lines
 
     def original() -> pl.DataFrame:
@@ -75,6 +81,16 @@ def assemble(
         findings=(*layout.findings, *extras, *index),
         marks=marks,
     )
+
+
+def _without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
+    """For judging the columns: an empty row must not make data of a column of row numbers."""
+    is_empty = pl.repeat(True, frame.height, eager=True)
+    for cells in frame:
+        is_empty &= is_blank(cells)
+        if not is_empty.any():
+            return frame
+    return frame if is_empty.all() else frame.filter(~is_empty)
 
 
 def _names(

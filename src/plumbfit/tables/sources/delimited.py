@@ -1,5 +1,6 @@
 """Text tables: CSV, TSV, and columns aligned with spaces."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -43,8 +44,16 @@ def plan_for(content: Content, encoding: str, options: ReadOptions, like: Sequen
 
 def read_planned(content: Content, plan: Plan, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
     separator, layout, labels = plan.separator, plan.layout, plan.labels
-    first_line = max(layout.body[0].line, content.lines_before + 1)
-    extent = Extent(content, separator, first_line, len(labels), _least_width(labels, layout))
+    first_line = max(_first_line(layout, options), content.lines_before + 1)
+    extent = Extent(
+        content,
+        separator,
+        first_line,
+        len(labels),
+        _least_width(labels, layout),
+        options.keeps_empty_rows,
+        plan.is_last,
+    )
 
     def as_text() -> Body:
         return read_quickly(extent) or read_strictly(extent)
@@ -59,6 +68,16 @@ def read_planned(content: Content, plan: Plan, options: ReadOptions, like: Seque
     )
     # Semicolons are what spreadsheets fall back on where the comma is the decimal mark.
     return replace(grid, usual_mark=",") if separator == ";" else grid
+
+
+def _first_line(layout: Layout, options: ReadOptions) -> int:
+    if not options.keeps_empty_rows:
+        return layout.body[0].line
+    if layout.above is None:
+        return 1
+    if layout.header is None:  # Blank lines below a title belong to it.
+        return layout.body[0].line
+    return layout.above.line + 1 + len(re.findall(r"\r\n?|\n", " ".join(layout.above.cells)))
 
 
 def _separated(separator: str) -> str:

@@ -31,6 +31,8 @@ class Layout:
     marks: dict[int, str]
     """The decimal mark of each column that shows one."""
     findings: tuple[Finding, ...]
+    above: Record | None = None
+    """The last record that is not data."""
 
 
 def find_layout(
@@ -48,7 +50,11 @@ def find_layout(
     if header is not None and options.header is None and not like and view.is_like_data(header):
         findings.append(_unclear(head[header], source))
     return Layout(
-        None if header is None else head[header], head[start:], view.shapes.marks(start), (*findings,)
+        None if header is None else head[header],
+        head[start:],
+        view.shapes.marks(start),
+        (*findings,),
+        head[start - 1] if start else None,
     )
 
 

@@ -14,12 +14,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from plumbfit.tables import limits
+from plumbfit.tables.cells.integers import EXACT_BELOW
 from plumbfit.tables.cells.missing import SPELLINGS
 from plumbfit.tables.cells.shapes import flattened
 from plumbfit.tables.columns import ColumnFormat
 from plumbfit.tables.names import folded, numbered
 from plumbfit.tables.options import ReadOptions
-from plumbfit.tables.sources.body import Body, is_blank
+from plumbfit.tables.sources.body import Body, is_blank, until_last
 from plumbfit.tables.sources.layout import Layout
 from plumbfit.tables.sources.records import SPACES
 from plumbfit.tables.sources.strict import Extent
@@ -80,6 +81,9 @@ def read_quickly(extent: Extent, types: Types | None = None) -> Body | None:
     frame = _parsed(extent, types or Types([pl.String] * extent.width, []))
     if frame is None:
         return None
+    if types and (long := _too_long(frame)):
+        dtypes = [pl.String if str(position) in long else each for position, each in enumerate(types.dtypes)]
+        return read_quickly(extent, Types(dtypes, types.nulls))
     text = frame.select(pl.col(pl.String))
     longest, is_odd, has_breaks = _survey(text)
     if is_odd or longest > limits.MAX_CELL_CHARACTERS:
@@ -93,6 +97,15 @@ def read_quickly(extent: Extent, types: Types | None = None) -> Body | None:
         )
     body = Body(frame, extent.first_line + np.cumsum(spans) - spans)
     return _without_blank_rows(body, spans, extent)
+
+
+def _too_long(frame: pl.DataFrame) -> set[str]:
+    """The columns of floats in which a whole number may have been rounded, as only their text can tell."""
+    floats = frame.select(pl.col(pl.Float64))
+    if floats.is_empty():
+        return set()
+    ends = zip(floats.columns, floats.min().row(0), floats.max().row(0), strict=True)
+    return {name for name, low, high in ends if low is not None and max(-low, high) >= EXACT_BELOW}
 
 
 def _parsed(extent: Extent, types: Types) -> pl.DataFrame | None:
@@ -117,6 +130,8 @@ def _starts_plainly(extent: Extent) -> bool:
     """Whether polars, which ends lines only at a line feed, will agree on where the rows start."""
     with extent.content.open() as file:
         start = b"".join(file.readline() for _ in range(extent.first_line - extent.content.lines_before))
+    if not start[start.rfind(b"\n", 0, -1) + 1 :].strip():
+        return False
     return not start.startswith(_ZLIB_SIGNATURE) and start.count(b"\r") == start.count(b"\r\n")
 
 
@@ -138,6 +153,7 @@ def _without_blank_rows(body: Body, spans: NDArray[np.int64], extent: Extent) ->
     """Look up each row that ends in a blank: polars gives the same for a short row and a blank line."""
     rows = is_blank(body.frame.to_series(extent.least_width - 1)).arg_true().to_numpy()
     keep = np.ones(len(spans), dtype=np.bool_)
+    is_filled = keep.copy()
     with extent.content.open() as file:
         lines = _selected(
             file, (body.lines[rows] - extent.content.lines_before).tolist(), spans[rows].tolist()
@@ -146,12 +162,12 @@ def _without_blank_rows(body: Body, spans: NDArray[np.int64], extent: Extent) ->
         try:
             for row, cells in zip(rows.tolist(), reader, strict=True):
                 if not any(map(str.strip, cells)):
-                    keep[row] = False
+                    keep[row], is_filled[row] = extent.keeps_empty(cells), False
                 elif len(cells) < extent.least_width:
                     return None
         except (csv.Error, ValueError):
             return None
-    return body.where(keep)
+    return body.where(keep & until_last(is_filled) if extent.is_last else keep)
 
 
 def _selected(file: BinaryIO, starts: list[int], spans: list[int]) -> Iterator[str]:

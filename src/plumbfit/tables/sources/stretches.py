@@ -115,9 +115,10 @@ def stretches(
     starts = range(0, text.size, STRETCH_BYTES)
     counts = runner.each(lambda start: _count(text.read(start, start + STRETCH_BYTES)), starts)
     cuts, quotes, lines = [(0, 0)], 0, 0
+    end_of_data = _end_of_data(text, plan.separator)
     for start, count in zip(starts, counts, strict=True):
         end = count.ends[quotes % 2]
-        if start and end and start + end[0] < text.size and lines >= plan.layout.body[0].line:
+        if start and end and start + end[0] < end_of_data and lines >= plan.layout.body[0].line:
             cuts.append((start + end[0], lines + end[1]))
         quotes, lines = quotes + count.quotes, lines + count.lines
     ends = [*cuts[1:], (text.size, lines)]
@@ -125,6 +126,15 @@ def stretches(
         Stretch(text, plan, start, stop, before, after - before)
         for (start, before), (stop, after) in zip(cuts, ends, strict=True)
     ]
+
+
+def _end_of_data(text: Text, separator: str) -> int:
+    """The last stretch starts before this, so that it alone has to tell which rows end the table."""
+    blank = b' \t\r\n"' + separator.encode()
+    for start in reversed(range(0, text.size, STRETCH_BYTES)):
+        if data := text.read(start, start + STRETCH_BYTES).rstrip(blank):
+            return start + len(data)
+    return 0
 
 
 def _count(data: bytes) -> _Count:

@@ -27,6 +27,12 @@ class Extent:
     first_line: int
     width: int
     least_width: int
+    keeps_empty_rows: bool = False
+    is_last: bool = True
+
+    def keeps_empty(self, cells: list[str]) -> bool:
+        """Whether a blank record is a row, if data follows: it has its separators, or needs none."""
+        return self.keeps_empty_rows and max(len(cells), 1) >= self.least_width
 
 
 def read_strictly(extent: Extent) -> Body:
@@ -44,16 +50,23 @@ def read_strictly(extent: Extent) -> Body:
 
 def _rows(extent: Extent) -> Iterator[Record]:
     width = extent.width
+    empty_lines: list[int] = []
     for record in records(extent.content, extent.separator, extent.first_line):
         cells = record.cells
         if record.is_blank:
+            empty_lines += [record.line] * extent.keeps_empty(cells)
             continue
+        if empty_lines:
+            yield from (Record(line, [""] * width) for line in empty_lines)
+            empty_lines.clear()
         if len(cells) == width:
             yield record
         elif len(cells) >= extent.least_width and not any(map(str.strip, cells[width:])):
             yield Record(record.line, cells[:width] + [""] * (width - len(cells)))
         else:
             raise _ragged(record, extent)
+    if not extent.is_last:
+        yield from (Record(line, [""] * width) for line in empty_lines)
 
 
 def _ragged(record: Record, extent: Extent) -> InputError:

@@ -12,7 +12,7 @@ from plumbfit.findings.wording import quoted, suggestion
 from plumbfit.tables import limits
 from plumbfit.tables.columns import ColumnFormat
 from plumbfit.tables.options import ReadOptions
-from plumbfit.tables.sources.body import Body, assemble, is_blank
+from plumbfit.tables.sources.body import Body, assemble, is_blank, until_last
 from plumbfit.tables.sources.content import Content, damaged
 from plumbfit.tables.sources.grid import Grid
 from plumbfit.tables.sources.layout import find_layout
@@ -56,7 +56,11 @@ def _read_sheet(book: "ExcelReader", source: str, options: ReadOptions, like: Se
     sheet, text = _chosen_sheet(book, source, options.sheet)
     rows = (Record(line, [cell or "" for cell in row]) for line, row in enumerate(text.iter_rows(), 1))
     layout = find_layout(head_of(rows), source, options, like)
-    body = _body(book, sheet, layout.body[0].line)
+    keeps_empty = options.keeps_empty_rows
+    first_row = (
+        layout.above.line + 1 if keeps_empty and layout.header and layout.above else layout.body[0].line
+    )
+    body = _body(book, sheet, first_row, keeps_empty=keeps_empty)
     labels = layout.header.cells if layout.header else [""] * text.width
     others = f" of {len(book.sheet_names)}" if len(book.sheet_names) > 1 else ""
     grid = assemble(source, f"sheet {quoted(sheet)}{others}", layout, labels, body, lambda: body)
@@ -103,7 +107,7 @@ def _loaded(
     return pl.DataFrame([cells.alias(str(position)) for position, cells in enumerate(loaded.to_polars())])
 
 
-def _body(book: "ExcelReader", sheet: str, first_row: int) -> Body:
+def _body(book: "ExcelReader", sheet: str, first_row: int, *, keeps_empty: bool) -> Body:
     frame = _loaded(book, sheet, first_row, None)
     mixed = [
         cells for cells in frame if cells.dtype == pl.String and cells.cast(pl.Float64, strict=False).count()
@@ -112,7 +116,9 @@ def _body(book: "ExcelReader", sheet: str, first_row: int) -> Body:
         numbers = _loaded(book, sheet, first_row, "float")
         frame = frame.with_columns(_unrounded(cells, numbers[cells.name]) for cells in mixed)
     is_empty = np.logical_and.reduce([is_blank(cells).to_numpy() for cells in frame])
-    return Body(frame, first_row + np.arange(frame.height)).where(~is_empty)
+    return Body(frame, first_row + np.arange(frame.height)).where(
+        until_last(~is_empty) if keeps_empty else ~is_empty
+    )
 
 
 def _unrounded(text: pl.Series, numbers: pl.Series) -> pl.Series:
