@@ -14,10 +14,11 @@ from plumbfit.findings.wording import printable
 from plumbfit.rows.dask_arrays import computed, is_dask
 from plumbfit.rows.runner import Runner
 from plumbfit.tables.columns import ColumnFormat
+from plumbfit.tables.names import folded
 from plumbfit.tables.options import ReadOptions
 from plumbfit.tables.sources import Grid, read_grid
 from plumbfit.tables.sources.content import Content, detected_encoding, explained
-from plumbfit.tables.sources.files import files_of
+from plumbfit.tables.sources.files import files_of, partition_of
 from plumbfit.tables.sources.frames import read_frame, read_parquet_rows, scan_parquet
 from plumbfit.tables.sources.stretches import HEAD_BYTES, Text, is_cut_in_place, spooled, stretches
 
@@ -67,6 +68,30 @@ class _Partition:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class _InFolders:
+    """A piece with the columns that Hive keeps in the names of folders."""
+
+    piece: Piece
+    values: dict[str, str | None]
+
+    @property
+    def estimated_rows(self) -> int:
+        return self.piece.estimated_rows
+
+    def grid(self, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
+        grid = self.piece.grid(options, like)
+        own = set(map(folded, grid.cells))
+        added = {
+            name: pl.repeat(value, grid.n_rows, dtype=pl.String, eager=True).alias(name)
+            for name, value in self.values.items()
+            if folded(name) not in own
+        }
+        return replace(
+            grid, cells=grid.cells | added, original=lambda: grid.original().hstack([*added.values()])
+        )
+
+
 def pieces_of(
     source: object, options: ReadOptions, like: Sequence[ColumnFormat], runner: Runner
 ) -> list[Any]:
@@ -80,7 +105,12 @@ def pieces_of(
         return [Whole(source)]
     files = files_of(os.fsdecode(source))
     share = _IN_COMPANY if len(files) > 1 or runner.is_remote else 1
-    return [piece for file in files for piece in _cut(file, share, options, like, runner)]
+    pieces: list[Piece] = []
+    for file in files:
+        values = partition_of(file, os.fsdecode(source))
+        cut = _cut(file, share, options, like, runner)
+        pieces += [_InFolders(piece, values) for piece in cut] if values else cut
+    return pieces
 
 
 def _cut(

@@ -3,13 +3,21 @@
 import glob
 import os
 import re
+from itertools import takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import printable
 
-# What Spark, Dask and people leave beside the parts of a table.
-_BESIDE_THE_DATA = re.compile(r"^[._~]|\.(?:md|json|html|crc|log|tmp)$|^readme", re.IGNORECASE)
+# What Spark, Dask, editors and people leave beside the parts of a table. Any other file is data.
+_BESIDE_THE_DATA = re.compile(
+    r"^_(?:success|(?:common_)?metadata|temporary|delta_log|spark_metadata|(?:started|committed)_.*)$"
+    r"|^\._|^~\$|^\.(?!.*\.(?:[ct]sv|txt|parquet|xlsx|gz)$)|^readme(?:\.txt|\.rst)?$"
+    r"|\.(?:md|json|html|crc|log|tmp)$",
+    re.IGNORECASE,
+)
+_HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
 def files_of(source: str) -> list[str]:
@@ -31,6 +39,20 @@ def files_of(source: str) -> list[str]:
     if not files:
         raise InputError(f"There is no file {'in' if path.is_dir() else 'that matches'} {printable(source)}.")
     return sorted(files, key=_naturally)
+
+
+def partition_of(file: str, source: str) -> dict[str, str | None]:
+    """The columns that folders such as `year=2024` stand for, among those that a pattern ranges over."""
+    if file == source:
+        return {}
+    pattern = Path(os.path.expanduser(source))  # noqa: PTH111 (never raises)
+    fixed = list(takewhile(lambda part: not glob.has_magic(part), pattern.parts))
+    pairs = (folder.partition("=") for folder in Path(file).parts[len(fixed) : -1])
+    return {
+        unquote(name): None if value == _HIVE_NULL else unquote(value)
+        for name, equals, value in pairs
+        if name and equals
+    }
 
 
 def _naturally(name: str) -> list[str]:
