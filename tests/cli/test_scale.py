@@ -5,6 +5,8 @@ import polars as pl
 import pytest
 from oracles import scaled
 
+from plumbfit.tables import read_table
+
 TRAIN = "id,size,town,same,price\n1,10,=cmd(),7.1,100\n2,,b,7.1,200\n3,30,b,7.1,300\n4,80,a,7.1,350\n"
 TEST = "Size;same;town;id\n1000,5;8,1;a;5\n"
 
@@ -54,3 +56,32 @@ def test_bad_input_writes_nothing(run, arguments, message):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in run(f"scale {arguments}", status=2).stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_parquet_parts_of_different_types_keep_their_values(run):
+    Path("parts").mkdir()
+    first = {"x": [1, 2, 4], "y": [1, 2, 2**53 + 1], "price": [1, 2, 3], "note": [None] * 3}
+    second = first | {"price": [129.22, 1, 2], "note": ["a", None, "b"]}
+    pl.DataFrame(first).write_parquet("parts/1.parquet")
+    pl.DataFrame(second, strict=False).write_parquet("parts/2.parquet")
+    run("scale parts/*.parquet -o out --features x")
+    written = pl.read_parquet("out/parts.parquet").drop("x").to_dict(as_series=False)
+    assert written == {name: first[name] + second[name] for name in written}
+    pl.DataFrame(first | {"y": [0.5] * 3}).write_parquet("parts/3.parquet")
+    assert "'y' is of type Int64" in run("scale parts/*.parquet -o more --features x", status=2).stderr
+
+
+def test_copied_numbers_read_back_the_same(run):
+    Path("comma.csv").write_text("x;y;z;note\n1,5;1,234;1.234 €;a,1\n2,5;2,345;2.000,5 €;b\n4;3,456;-;c\n")
+    run("scale comma.csv -o out --target y --drop z")
+    before, after = read_table("comma.csv"), read_table("out/comma.csv")
+    for name in "yz":
+        np.testing.assert_array_equal(after.column(name).values, before.column(name).values)
+    assert after.frame["note"][0] == "a,1"
+
+
+def test_undoing_takes_off_the_spreadsheet_guard(run):
+    Path("signs.csv").write_text("+x,@test\n1,+ve\n2,'quoted\n3,\n")
+    run("scale signs.csv -o out")
+    run("scale out/signs.csv --undo out/scaling.json -o back")
+    assert pl.read_csv("back/signs.csv").equals(pl.read_csv("signs.csv").cast({"+x": pl.Float64}))

@@ -184,3 +184,98 @@ def test_progress_shows_only_on_a_terminal(monkeypatch, capsys, terminal):
     shown = capsys.readouterr()
     assert shown.out == ""
     assert ("1,000 of 4,000 rows" in shown.err and "s left" in shown.err) == terminal
+
+
+def parts_of(folder, *columns):
+    for number, cells in enumerate(columns):
+        (folder / f"part-{number}.csv").write_text(column_of(cells))
+    return folder
+
+
+def amounts(form, count=60):
+    return [form.format(1 + number % 23) for number in range(count)]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [amounts("{} lb"), amounts("{}"), amounts("{}%"), [*amounts("{} lb", 3), "a", "b"]],
+    ids=["another", "none", "percent", "among words"],
+)
+def test_parts_in_different_units_are_refused(tmp_path, second):
+    with pytest.raises(InputError, match=r"'x' has 'kg' in .*part-0.* but .*part-1.*--categorical"):
+        plumbfit.fit(parts_of(tmp_path, amounts("{} kg"), second), "y")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "unit"),
+    [
+        ("{}", amounts("${}"), "$"),
+        ("{} kg", ["0", "0"], "kg"),
+        ("{} kg", [*"0abcd"], "kg"),
+        ("{}", [*"abcde"], ""),
+    ],
+)
+def test_parts_that_fit_one_unit_are_not_compared_with_training(tmp_path, first, second, unit):
+    model = plumbfit.fit(parts_of(tmp_path, amounts(first, 200), second), "y")
+    assert (model.recipe.inputs[0].kind, model.recipe.inputs[0].unit) == ("number", unit)
+    assert not any("training had" in found.message for found in model.findings)
+
+
+LONG = [10**17 + number for number in range(6)]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [[[1, 2] * 150 + LONG * 5], [[1, 2] * 500, LONG * 5], [[number] * 20 for number in LONG]],
+    ids=["late in a file", "in a later part", "one in each part"],
+)
+def test_long_integers_are_never_merged(tmp_path, columns):
+    model = plumbfit.fit(parts_of(tmp_path, *columns), "y")
+    assert model.recipe.inputs[0].kind == "text"
+    assert "long-integers" in {found.code for found in model.findings}
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ([[*amounts("{}"), "oops"]] * 2, "more in later parts"),
+        ([[*amounts("{}"), *"abcdefgh"], [*"abcd"] * 9], "only one part"),
+        ([amounts("{}"), [*"abcd"] * 9], "is read as text"),
+    ],
+)
+def test_stray_text_in_parts_is_not_understated(tmp_path, columns, message):
+    findings = plumbfit.fit(parts_of(tmp_path, *columns), "y").findings
+    assert message in next(found.message for found in findings if found.code == "stray-text")
+
+
+def test_no_file_or_folder_of_data_is_lost(tmp_path):
+    for name in ("c=1/_p1.csv", "c=1/.p2.csv", "c=1/readme_3.csv", "c=2/p.csv", "c=4/p.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(column_of(amounts("{}")))
+    (tmp_path / "c=1" / "_SUCCESS").write_text("done")
+    assert plumbfit.fit(tmp_path / "c=1", "y").rows == 180
+    assert list(plumbfit.fit(tmp_path / "**" / "*", "y").coefficients) == ["x", "other", "c"]
+
+
+@pytest.mark.usefixtures("small_pieces")
+def test_empty_rows_are_predicted_across_stretches_but_not_at_the_end(tmp_path):
+    model = plumbfit.fit({"a": [1, 2, 4, 7], "y": [1, 3, 4, 8]}, "y")
+    (tmp_path / "new.csv").write_text("a,b\n" + "1,2\n" * 300 + ",\n" * 80_000 + "3,4\n" + ",\n" * 80_000)
+    assert len(model.predict(tmp_path / "new.csv")) == 80_301
+
+
+@pytest.mark.usefixtures("small_pieces")
+def test_a_copied_column_is_not_respelled_in_some_stretches_only(tmp_path):
+    path, out = tmp_path / "late.csv", tmp_path / "out"
+    path.write_text(column_of(["1,5", *["1,250"] * 20_000]))
+    assert "--decimal" in run("scale", path, "-o", out, "--drop", "x", status=2).stderr
+    run("scale", path, "-o", out, "--drop", "x", "--decimal", ",")
+    assert set(pl.read_csv(out / "late.csv")["x"]) == {1.5, 1.25}
+
+
+@pytest.mark.usefixtures("small_pieces")
+def test_predict_says_that_a_count_is_of_one_part(tmp_path):
+    plumbfit.fit(parts_of(tmp_path, amounts("{}")), "y", output=tmp_path / "model.json")
+    (tmp_path / "new.csv").write_text(column_of([*amounts("{}"), "oops"] * 300))
+    told = run("predict", tmp_path / "model.json", tmp_path / "new.csv").stderr
+    assert "more in later parts" in " ".join(told.split())

@@ -1,11 +1,13 @@
 import csv
 import io
 from datetime import timedelta
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
 
+from plumbfit import InputError
 from plumbfit.tables import write_csv
 
 
@@ -61,3 +63,11 @@ def test_floats_round_trip_through_a_file(tmp_path):
     values = rng.normal(size=2000) * 10.0 ** rng.integers(-300, 300, size=2000)
     write_csv(pl.DataFrame({"x": values}), tmp_path / "out.csv")
     assert [float(line) for line in (tmp_path / "out.csv").read_text().split()[1:]] == values.tolist()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_standard_output_is_explained_once(monkeypatch):
+    with Path("/dev/full").open("w") as full:
+        monkeypatch.setattr("sys.stdout", full)
+        with pytest.raises(InputError, match="standard output: no space"):
+            write_csv(pl.DataFrame({"x": [1]}), None)

@@ -1,13 +1,11 @@
 """Scaling files into a folder: all of them, or none."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 import polars as pl
-from polars.io.plugins import register_io_source
 
 from plumbfit.design.options import ColumnOptions, FileOptions
 from plumbfit.design.reader import Reader
@@ -15,10 +13,13 @@ from plumbfit.design.shards import Shards
 from plumbfit.design.sheet import Sheet
 from plumbfit.design.streaming import Stream
 from plumbfit.findings import Finding, InputError
+from plumbfit.findings.reading import AMBIGUOUS_NUMBER
 from plumbfit.findings.wording import printable
 from plumbfit.model.file import SCALING
 from plumbfit.model.rescaling import TableScaling, learn_table_scaling
 from plumbfit.tables import atomic_write, refuse_overwrite
+from plumbfit.tables.parquet import write_parquet
+from plumbfit.tables.points import Respelling
 from plumbfit.tables.writing import csv_blocks
 
 SCALING_FILE = "scaling.json"
@@ -41,6 +42,9 @@ def learn_and_apply(
     # The first file's pieces are already cut, which matters for one that cannot be opened twice.
     streams = [_stream(source, reader, scaling, scaling.apply) for source in (shards, *files[1:])]
     _write_together(dict(zip(paths, streams, strict=True)), folder, scaling)
+    told = {(found.code, found.columns) for found in findings}
+    doubts = (found for found in streams[0].findings if found.code == AMBIGUOUS_NUMBER.code)
+    findings += [found for found in doubts if (found.code, found.columns) not in told]
     findings += [found for stream in streams[1:] for found in stream.findings]
     return Scaled(scaling, [*paths, folder / SCALING_FILE], findings, shards)
 
@@ -51,7 +55,7 @@ def apply_saved(
     paths, scaling = _output_paths(files, folder, [saved]), SCALING.read(saved)
     reader = (scaling.scaled_recipe if undo else scaling.recipe).reader(options)
     streams = [_stream(file, reader, scaling, scaling.undo if undo else scaling.apply) for file in files]
-    _write_together(dict(zip(paths, streams, strict=True)), folder, None)
+    _write_together(dict(zip(paths, streams, strict=True)), folder, None, guarded=not undo)
     return Scaled(scaling, paths, [found for stream in streams for found in stream.findings])
 
 
@@ -59,7 +63,13 @@ def _stream(
     source: object, reader: Reader, scaling: TableScaling, change: Callable[[Sheet], pl.DataFrame]
 ) -> Stream[pl.DataFrame]:
     names = [column.name for column in scaling.columns]
-    return Stream(source, reader, lambda sheet: (change(sheet), sheet.findings(names)))
+    respell = Respelling(but=names)
+
+    def work(sheet: Sheet) -> tuple[pl.DataFrame, list[Finding]]:
+        copied, doubts = respell(sheet.table)
+        return change(sheet).with_columns(copied), [*sheet.findings(names), *doubts]
+
+    return Stream(source, reader, work)
 
 
 def _output_paths(sources: Sequence[str], folder: Path, also_read: Sequence[object] = ()) -> list[Path]:
@@ -81,7 +91,11 @@ def _output_paths(sources: Sequence[str], folder: Path, also_read: Sequence[obje
 
 
 def _write_together(
-    tables: dict[Path, Iterable[pl.DataFrame]], folder: Path, learned: TableScaling | None
+    tables: dict[Path, Iterable[pl.DataFrame]],
+    folder: Path,
+    learned: TableScaling | None,
+    *,
+    guarded: bool = True,
 ) -> None:
     """No file takes its name until every one is whole, so a folder never mixes two scalings."""
     is_new = not folder.exists()
@@ -94,28 +108,12 @@ def _write_together(
             for path, frames in tables.items():
                 file = drafts.enter_context(atomic_write(path))
                 if path.suffix == ".parquet":
-                    _write_parquet(iter(frames), file)
+                    write_parquet(frames, file)
                 else:
-                    file.writelines(csv_blocks(frames))
+                    file.writelines(csv_blocks(frames, guarded=guarded))
                 file.flush()
             if learned:
                 drafts.enter_context(atomic_write(folder / SCALING_FILE)).write(SCALING.encode(learned))
     finally:
         if is_new and not any(folder.iterdir()):
             folder.rmdir()
-
-
-def _write_parquet(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
-    first, refusals = next(frames), []
-
-    def source(*_: object) -> Iterator[pl.DataFrame]:
-        yield first
-        try:
-            for frame in frames:
-                yield pl.DataFrame([frame[name] for name in first.columns]).cast(first.schema)
-        except InputError as error:  # polars would turn it into an error of its own.
-            refusals.append(error)
-
-    register_io_source(source, schema=first.schema).sink_parquet(file)
-    if refusals:
-        raise refusals[0]

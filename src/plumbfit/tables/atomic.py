@@ -1,5 +1,6 @@
 """Writing a file so that its name never holds half of it, and never replaces an input."""
 
+import io
 import os
 import stat
 import sys
@@ -33,6 +34,20 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only if the block ends without an error."""
     with _explained(Path(path)), _opened(Path(path)) as file:
         yield file
+
+
+@contextmanager
+def standard_output() -> Iterator[BinaryIO]:
+    with _explained(Path("standard output")):
+        sys.stdout.flush()
+        buffer = sys.stdout.buffer
+        if isinstance(getattr(buffer, "raw", None), io.FileIO):
+            # What cannot be written would stay in Python's own buffer, and fail again at exit.
+            with os.fdopen(os.dup(buffer.fileno()), "wb") as file:
+                yield file
+        else:
+            yield buffer
+            buffer.flush()
 
 
 def _opened(path: Path) -> AbstractContextManager[BinaryIO]:

@@ -29,10 +29,15 @@ def matched(names: Sequence[str], known: Collection[str]) -> dict[str, str]:
     """
     absent = set(known).difference(names)
     spare = [name for name in names if name not in known] if absent else []
-    wanted, offered = Counter(map(folded, absent)), Counter(map(folded, spare))
-    by_folded = {key: name for name in absent if wanted[key := folded(name)] == offered[key] == 1}
-    renamed = {name: by_folded.get(folded(name), name) for name in spare}
+    wanted, offered = Counter(map(_key, absent)), Counter(map(_key, spare))
+    by_folded = {key: name for name in absent if wanted[key := _key(name)] == offered[key] == 1}
+    renamed = {name: by_folded.get(_key(name), name) for name in spare}
     return {renamed.get(name, name): name for name in names}
+
+
+def _key(name: str) -> str:
+    """Writing puts `'` before a name that a spreadsheet would run as a formula."""
+    return folded(name).removeprefix("'")
 
 
 def refuse_duplicates(names: Sequence[str], place: str) -> None:

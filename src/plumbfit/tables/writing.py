@@ -3,12 +3,12 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import polars as pl
 
 from plumbfit.findings.wording import printable
-from plumbfit.tables.atomic import atomic_write
+from plumbfit.tables.atomic import atomic_write, standard_output
 
 _CELLS_PER_BLOCK = 2_000_000
 _LEAST_BLOCK_ROWS = 2_000
@@ -30,25 +30,28 @@ def write_csv(
         with atomic_write(destination) as file:
             file.writelines(blocks)
     elif hasattr(sys.stdout, "buffer"):
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(blocks)
-        sys.stdout.buffer.flush()
+        with standard_output() as file:
+            file.writelines(blocks)
     else:  # A notebook's standard output takes only text.
         sys.stdout.writelines(block.decode() for block in blocks)
 
 
-def csv_blocks(frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:
+def csv_blocks(frames: Iterable[pl.DataFrame], *, guarded: bool = True) -> Iterator[bytes]:
+    """Unless `guarded`, formulas get no mark, and lose the one that an earlier writing gave them."""
+    written = _defused if guarded else _restored
     names: list[str] = []
     for frame in frames:
         if not names:
             names = frame.columns
-            yield _encoded(_defused(pl.Series(names, dtype=pl.String)).to_frame().transpose())
-        yield from _rows(frame if frame.columns == names else pl.DataFrame([frame[name] for name in names]))
+            yield _encoded(written(pl.Series(names, dtype=pl.String)).to_frame().transpose())
+        yield from _rows(
+            frame if frame.columns == names else pl.DataFrame([frame[name] for name in names]), written
+        )
 
 
-def _rows(frame: pl.DataFrame) -> Iterator[bytes]:
+def _rows(frame: pl.DataFrame, written: Callable[[pl.Series], pl.Series]) -> Iterator[bytes]:
     for block in frame.iter_slices(max(_LEAST_BLOCK_ROWS, _CELLS_PER_BLOCK // frame.width)):
-        safe = {str(position): _defused(_flattened(cells)) for position, cells in enumerate(block)}
+        safe = {str(position): written(_flattened(cells)) for position, cells in enumerate(block)}
         yield _encoded(pl.DataFrame(safe))
 
 
@@ -73,5 +76,17 @@ def _defused(cells: pl.Series) -> pl.Series:
     if cells.dtype != pl.String or not cells.str.contains(_WORTH_A_LOOK).any():
         return cells
     shown = cells.str.replace_many(_ESCAPES, leftmost=True)
-    is_formula = shown.str.contains(_FORMULA) & ~shown.str.contains(_HARMLESS)
-    return ("'" + shown).zip_with(is_formula, shown)
+    return ("'" + shown).zip_with(_is_formula(shown), shown)
+
+
+def _restored(cells: pl.Series) -> pl.Series:
+    cells = cells.alias("cell")
+    if cells.dtype != pl.String:
+        return cells
+    shown = cells.str.replace_many(_ESCAPES, leftmost=True)
+    bare = shown.str.strip_prefix("'")
+    return bare.zip_with(_is_formula(bare), shown)
+
+
+def _is_formula(cells: pl.Series) -> pl.Series:
+    return cells.str.contains(_FORMULA) & ~cells.str.contains(_HARMLESS)
