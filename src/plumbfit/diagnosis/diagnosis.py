@@ -15,8 +15,8 @@ from plumbfit.diagnosis.scalers import Outlook, compare_scalers
 from plumbfit.diagnosis.scenery import Scenery, survey
 from plumbfit.diagnosis.terrain import Terrain
 from plumbfit.findings import Finding
+from plumbfit.model.displayed import Displayed
 from plumbfit.model.results import as_plain_data
-from plumbfit.model.terminal import as_html, as_text
 from plumbfit.scaling.advice import advice_for
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _OF_THE_SOLVER = ("not-converged", "unscaled")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Diagnosis:
+class Diagnosis(Displayed):
     """Whether to scale a table, with which scaler, at what learning rate, and what a leak would do."""
 
     target: Target
@@ -53,12 +53,6 @@ class Diagnosis:
         from plumbfit.diagnosis.display import render
 
         return render(self)
-
-    def __repr__(self) -> str:
-        return as_text(self)
-
-    def _repr_html_(self) -> str:
-        return as_html(self)
 
 
 def diagnose_table(data: object, target: str, options: DiagnoseOptions) -> Diagnosis:

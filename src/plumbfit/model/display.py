@@ -101,6 +101,8 @@ def _notes(model: Model) -> Iterator[str]:
         f"{each.name}={each.reference}" for each in model.variables if each.reference is not None
     ]:
         yield f"Levels are compared with {some_of(references)}."
+    elif any(each.levels for each in model.variables):
+        yield "Every level has a coefficient, so compare two levels of a column by their difference."
     if len(model.target.classes) > 2:
         yield f"Odds ratios are against {quoted(label_text(model.target.classes[0]))}."
     if model.target.log:

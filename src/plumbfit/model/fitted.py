@@ -18,6 +18,7 @@ from plumbfit.design.streaming import Stream
 from plumbfit.design.target import Target
 from plumbfit.findings import Finding, InputError
 from plumbfit.findings.errors import warn_of
+from plumbfit.model.displayed import Displayed
 from plumbfit.model.forecast import Forecast
 from plumbfit.model.records import Comparison, Equation, Evaluation, Feature, Inference
 from plumbfit.rows import Floats
@@ -38,7 +39,7 @@ def _gathered(stream: Stream[np.ndarray]) -> np.ndarray:
 
 
 @dataclass(frozen=True, repr=False)
-class Model:
+class Model(Displayed):
     """What `plumbfit.fit` returns and `plumbfit.load` reads.
 
     With three or more classes there is an equation for each, and `intercept`, `coefficients` and the like are
@@ -172,13 +173,3 @@ class Model:
         from plumbfit.model.display import render
 
         return render(self)
-
-    def __repr__(self) -> str:
-        from plumbfit.model.terminal import as_text
-
-        return as_text(self)
-
-    def _repr_html_(self) -> str:
-        from plumbfit.model.terminal import as_html
-
-        return as_html(self)

@@ -55,7 +55,7 @@ def show(content: RenderableType, *, stderr: bool = False) -> None:
     if console.is_terminal:
         console.print(content)
     else:
-        print(as_text(content), file=console.file)
+        print(as_text(content), file=console.file, flush=True)
 
 
 def as_text(content: RenderableType) -> str:
