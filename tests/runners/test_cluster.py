@@ -94,7 +94,9 @@ def test_what_travels_does_not_grow_with_the_rows(client, monkeypatch):
             LinearRegressor("ridge").fit(x, x.sum(axis=1) + da.sin(99 * x[:, 0]))
         return max(sizes)
 
-    assert largest_message(100_000) <= largest_message(10_000) + 100
+    # A pickle's size varies by a few hundred bytes with the workers that it passed through. One bit for
+    # each of the extra rows would be 22,500.
+    assert largest_message(100_000) <= largest_message(10_000) + 1000
 
 
 def test_a_worker_that_dies_in_mid_fit_changes_nothing(client, table, folder, assert_same, monkeypatch):
