@@ -1,10 +1,12 @@
 import multiprocessing
 import textwrap
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from plumbfit.audit.report import Report
+from plumbfit.audit.running import audit_program
 from plumbfit.audit.tracer.session import run
 from plumbfit.cli import main
 
@@ -22,6 +24,9 @@ def audited(tmp_path, monkeypatch):
     context.set_forkserver_preload(WARM)
 
     def audited(program):
+        if "n_jobs" in Path(program).read_text():
+            # A forked child would wait for joblib's idle workers before it exits.
+            return audit_program(str(program))
         destination = tmp_path / "report.json"
         process = context.Process(target=run, args=(str(destination), str(program), []))
         process.start()

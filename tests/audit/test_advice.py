@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.ensemble import BaggingRegressor
+from sklearn.ensemble import BaggingRegressor, RandomForestRegressor
 from sklearn.linear_model import LassoCV, LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
@@ -22,6 +22,7 @@ from plumbfit.scaling.advice import advice_for
         (Ridge(alpha=0), "least-squares"),
         (LogisticRegression(C=np.inf), "gradient-descent"),
         (BaggingRegressor(), "forest"),
+        (RandomForestRegressor(), "forest"),
         (GridSearchCV(make_pipeline(StandardScaler(), BaggingRegressor(SVR())), {}), "svm"),
         (LinearRegressor(penalty="ridge"), "self-scaling"),
         (LinearRegressor(scaler="none", solver="gd"), "gradient-descent"),

@@ -1,6 +1,7 @@
 """Each program starts with the findings that it must give. The programs and labels are model-written."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,9 @@ def outcome(report):
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_exactly_the_expected_findings(audited, program):
-    assert outcome(audited(program)) == (expected(program), None)
+def test_exactly_the_expected_findings(audited, program, tmp_path):
+    # A copy, since a notebook runs in its own folder and may write there.
+    assert outcome(audited(shutil.copy(program, tmp_path))) == (expected(program), None)
 
 
 def test_the_reference_programs(audited, reference):

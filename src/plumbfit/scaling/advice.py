@@ -1,5 +1,6 @@
 """Which kinds of model need scaled columns, and why."""
 
+import inspect
 import math
 import re
 from dataclasses import dataclass
@@ -133,10 +134,16 @@ def _innermost(estimator: Any) -> Any:
     """The model at the end of a pipeline, or inside a search or another wrapper."""
     if steps := getattr(estimator, "steps", None):
         return _innermost(steps[-1][1])
-    for attribute in ("estimator", "regressor"):
-        if (inner := getattr(estimator, attribute, None)) is not None:
-            return _innermost(inner)
-    return estimator
+    inner = wrapped_by(estimator)
+    return estimator if inner is None else _innermost(inner)
+
+
+def wrapped_by(estimator: Any) -> Any:
+    """The estimator that this one was given, if any. A forest has one too, but makes it itself."""
+    given = inspect.signature(type(estimator).__init__).parameters
+    return next(
+        (getattr(estimator, name, None) for name in ("estimator", "regressor") if name in given), None
+    )
 
 
 def _kind_of(estimator: Any) -> str:

@@ -31,6 +31,12 @@ class Trail(NamedTuple):
         return int(self.rows[0]) if self.axis is None and self.rows is not None else None
 
     @property
+    def ids(self) -> Ids:
+        """The rows of a value that is known to have some."""
+        assert self.rows is not None
+        return self.rows
+
+    @property
     def table_rows(self) -> Ids | None:
         return None if self.axis is None else self.rows
 

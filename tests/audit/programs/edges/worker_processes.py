@@ -13,4 +13,4 @@ def one(a, b):
     return SVC().fit(X[a], y[a]).score(X[b], y[b])
 
 
-print(Parallel(n_jobs=2, backend="multiprocessing")(delayed(one)(a, b) for a, b in KFold(3).split(X)))
+print(Parallel(n_jobs=2)(delayed(one)(a, b) for a, b in KFold(3).split(X)))

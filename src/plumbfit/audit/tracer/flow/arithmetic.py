@@ -135,8 +135,7 @@ def _with_summary(
 
 def _accumulated(trace: Trace, site: Site, data: Traced, total: Traced) -> Trail | None:
     """The trail of a running total or of coefficients, if this sum adds to one."""
-    rows, marks, so_far = data.trail.rows, data.trail.marks, total.trail.marks
-    assert rows is not None
+    rows, marks, so_far = data.trail.ids, data.trail.marks, total.trail.marks
     if has(Prediction, marks) and Flag.PRODUCT not in marks:
         return None
     if _are_starting_weights(trace, data, total):
@@ -196,9 +195,7 @@ def _met(trace: Trace, site: Site, operator: str, left: Traced, right: Traced, r
 def _mixed(trace: Trace, site: Site, operator: str, left: Traced, right: Traced, result: Any) -> Trail:
     """Columns of the same rows."""
     a, b = left.trail, right.trail
-    assert a.rows is not None
-    assert b.rows is not None
-    rows = trace.origins.align(a.rows, b.rows) if a.axis is not None else a.rows
+    rows = trace.origins.align(a.ids, b.ids) if a.axis is not None else a.ids
     trail = Trail(rows, a.axis, a.marks | b.marks)
     if (a.columns or b.columns) and shape_of(left.value) == shape_of(right.value) == shape_of(result):
         trail = trail.by_column(
@@ -246,8 +243,7 @@ def _after_first_row(
     trace: Trace, site: Site, operator: str, total: Traced, term: Traced, result: Any
 ) -> Trail:
     """A total of one term belongs to that term's row. Meeting a second row shows it for what it is."""
-    rows, marks, other = total.trail.rows, total.trail.marks, term.trail.row
-    assert rows is not None
+    rows, marks, other = total.trail.ids, total.trail.marks, term.trail.row
     assert other is not None
     if trace.origins.size(int(rows[0])) != trace.origins.size(other) and operator not in _SUMS:
         return _mixed(trace, site, operator, term, total, result)

@@ -8,7 +8,7 @@ from typing import Any
 
 from plumbfit.audit.tracer.flow import names
 from plumbfit.audit.tracer.flow.following import follow, plain
-from plumbfit.audit.tracer.marks import Marks, Statistic, union
+from plumbfit.audit.tracer.marks import Marks, Scaling, Statistic, union, without
 from plumbfit.audit.tracer.operation import Operation
 from plumbfit.audit.tracer.rows import RowSet
 from plumbfit.audit.tracer.sites import Site
@@ -130,7 +130,9 @@ class Call:
         group in turn, is a statistic of the rows of `data`.
         """
         rows, is_grouped = data.trail.rows, family(data.value) == "groups"
-        if rows is not None and self.option("axis") not in (1, "columns"):
+        if self.option("axis") in (1, "columns"):
+            return without(self.operation.returned, Scaling).difference(self.learned_inside)
+        if rows is not None:
             for statistic in self.learned_inside:
                 own = statistic.rows.latest
                 if len(own) and own[0] >= self.operation.first_id and (is_grouped or len(own) == len(rows)):

@@ -27,6 +27,7 @@ from plumbfit.audit.tracer.values import family
 _HANDLERS: tuple[Callable[[Call], bool], ...] = (
     containers.method,
     storage.transfer,
+    functions.mapping,
     functions.workers,
     estimators.method,
     validation.cross_validation,

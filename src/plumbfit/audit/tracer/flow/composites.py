@@ -14,7 +14,7 @@ from plumbfit.audit.tracer.trail import Traced
 from plumbfit.audit.tracer.values import family, labels_of, library_of
 from plumbfit.findings import InputError
 from plumbfit.findings.audit import Place
-from plumbfit.scaling.advice import Advice, advice_for
+from plumbfit.scaling.advice import Advice, advice_for, wrapped_by
 
 _SCALERS = {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler"}
 _RESHAPERS = {"PowerTransformer", "QuantileTransformer"}
@@ -137,9 +137,7 @@ def _branches(estimator: Any, table: Any, columns: _Columns) -> list[tuple[Any, 
             for part, labels in [*given, (estimator.remainder, rest if is_known else set())]
         ]
     listed = settings.get("transformer_list") or settings.get("estimators") or []
-    inner = next(
-        (settings[name] for name in ("best_estimator_", "estimator", "regressor") if name in settings), None
-    )
+    inner = settings.get("best_estimator_", wrapped_by(estimator))
     if inner is not None and not _is_a(estimator, {"SelectorMixin", "IterativeImputer"}):
         return [(inner, columns)]
     return [(each[1], columns) for each in listed if isinstance(each, tuple)]

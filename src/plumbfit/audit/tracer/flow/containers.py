@@ -6,7 +6,7 @@ import numpy as np
 
 from plumbfit.audit.tracer.flow import names
 from plumbfit.audit.tracer.flow.call import Call
-from plumbfit.audit.tracer.flow.following import assembled, follow, known, plain, seed, tag
+from plumbfit.audit.tracer.flow.following import assembled, follow, known, plain, tag
 from plumbfit.audit.tracer.flow.learning import summarised
 from plumbfit.audit.tracer.flow.subscripts import copy_of
 from plumbfit.audit.tracer.marks import NO_MARKS, Marks, altered, applied, union
@@ -26,10 +26,13 @@ def finish_comprehension(trace: Trace, site: Site, operation: Operation, result:
         trail for item, trail in zip(result, operation.items, strict=False) if trace.shadow.get(item) is None
     ]
     if any(trail is not BLANK for trail in loose):
-        parts = {position: Traced(None, trail) for position, trail in enumerate(operation.items)}
-        trace.shadow.set(result, assembled(trace, dict(parts.items())))
+        trace.shadow.set(result, _of_items(trace, operation))
     elif result and (marks := _decisive(trace, site, result[0])):
         trace.shadow.set(result, Trail(shared=marks))
+
+
+def _of_items(trace: Trace, operation: Operation) -> Trail:
+    return assembled(trace, {position: Traced(None, trail) for position, trail in enumerate(operation.items)})
 
 
 def _decisive(trace: Trace, site: Site, item: object) -> Marks:
@@ -73,12 +76,8 @@ def takes_items(call: Call) -> bool:
 
 
 def builtin(call: Call) -> Any:
-    trace, result, items = call.trace, call.result, call.operation.items
-    seed(trace, call.given[0][1])
-    if items:
-        source = assembled(trace, {position: Traced(None, trail) for position, trail in enumerate(items)})
-    else:
-        source = _first_argument(call)
+    trace, result = call.trace, call.result
+    source = _of_items(trace, call.operation) if call.operation.items else _first_argument(call)
     if call.name in names.ASSOCIATIONS | names.SOLVERS and source.rows is not None:
         tag(trace, result, Trail(shared=applied(source.marks) | {trace.step(call.site, source.rows, None)}))
     elif is_number(result) or call.name in names.REDUCTIONS | names.SUMMARIES:

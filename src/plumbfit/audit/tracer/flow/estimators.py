@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from plumbfit.audit.tracer.flow import composites, names, validation
 from plumbfit.audit.tracer.flow.call import Call
 from plumbfit.audit.tracer.flow.composites import is_estimator, leaves
@@ -28,6 +30,7 @@ from plumbfit.audit.tracer.marks import (
     union,
     without,
 )
+from plumbfit.audit.tracer.rows import NO_IDS
 from plumbfit.audit.tracer.sites import Site
 from plumbfit.audit.tracer.trace import Trace
 from plumbfit.audit.tracer.trail import Traced, Trail
@@ -132,7 +135,13 @@ def _after_step(call: Call, data: Traced, leaf: Any, state: Marks) -> Marks:
     if not composites.learns(leaf):
         return state
     details: dict[str, Any] = {"supervised": composites.is_supervised(leaf), "column": name_of(data.value)}
-    statistic = call.trace.learn(call.site, type(leaf).__name__, data.trail.rows, **details)
+    rows, what = data.trail.rows, type(leaf).__name__
+    if call.name == "partial_fit" and (
+        earlier := [each for each in of(Statistic, state) if each.what == what]
+    ):
+        rows = np.concatenate([earlier[0].rows.ids(), NO_IDS if rows is None else rows])
+        state -= {earlier[0], Scaling(earlier[0], True)}
+    statistic = call.trace.learn(call.site, what, rows, **details)
     state |= {statistic}
     if composites.is_scaler(leaf):
         return state | {Scaling(statistic, True)}
@@ -188,19 +197,15 @@ def _inverse_transform(call: Call, data: Traced) -> None:
     tag(call.trace, call.result, trail if is_labels else in_real_units(call.trace, trail, _state(call)))
 
 
-def _prediction(call: Call, data: Traced) -> Trail | None:
-    return validation.predicted(call, _state(call), data)
-
-
 def _predict(call: Call, data: Traced) -> None:
-    if trail := _prediction(call, data):
+    if trail := validation.predicted(call, _state(call), data):
         tag(call.trace, call.result, trail)
     elif has(Statistic, data.trail.marks):
         call.trace.dead_ends.add(Lost(call.site, "it did not see this model being fitted", opaque=True))
 
 
 def _score(call: Call, data: Traced) -> None:
-    if trail := _prediction(call, data):
+    if trail := validation.predicted(call, _state(call), data):
         scored(call.trace, call.site, trail, call.argument(1, "y").trail)
     else:
         _predict(call, data)

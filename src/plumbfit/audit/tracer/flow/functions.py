@@ -2,7 +2,7 @@
 
 from plumbfit.audit.tracer.flow import matching, names, neighbours
 from plumbfit.audit.tracer.flow.arithmetic import combined
-from plumbfit.audit.tracer.flow.call import Call
+from plumbfit.audit.tracer.flow.call import Call, is_own
 from plumbfit.audit.tracer.flow.following import cells, follow, tag
 from plumbfit.audit.tracer.flow.stacking import stacked
 from plumbfit.audit.tracer.flow.views import written
@@ -87,6 +87,18 @@ def optimiser(call: Call) -> bool:
         )
         for part in (call.result, *(call.result if type(call.result) is tuple else ())):
             tag(call.trace, part, trail)
+    return True
+
+
+def mapping(call: Call) -> bool:
+    """`map` calls a library's function later, where no hook sees it."""
+    if call.function is not map:
+        return False
+    name = getattr(call.args[0].value, "__name__", "")
+    if name in names.SELF_LEARNING | {"transform", "fit_transform"} and not is_own(
+        call.trace, call.args[0].value
+    ):
+        call.trace.dead_ends.add(Lost(call.site, f"it cannot see map call {name}", opaque=True))
     return True
 
 

@@ -63,7 +63,11 @@ def _fitted(trace: Trace, site: Site, weights: Marks) -> Model:
     """Coefficients are a model from the moment that they predict; the sums that made them are its parts."""
     model = model_in(without(weights, Error, Prediction)) or trace.model(site)
     for step in of(Step, weights):
-        step.model = step.model or model
+        own = step.model = step.model or model
+        if own.parts is not model.parts:
+            # Coefficients that began apart, one number each, have turned out to be one model.
+            model.parts |= own.parts
+            own.parts, own.descends = model.parts, own.descends or model.descends
         model.parts.add(step.statistic)
         model.descends |= step.descends
     model.features |= dependence(without(weights, Step, Model)) - model.parts

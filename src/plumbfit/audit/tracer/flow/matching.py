@@ -17,9 +17,7 @@ _MOST_KEY_COLUMNS = 64
 
 
 def are_apart(a: Trail, b: Trail) -> bool:
-    assert a.rows is not None
-    assert b.rows is not None
-    return not np.isin(a.rows, b.rows).any()
+    return not np.isin(a.ids, b.ids).any()
 
 
 def selected(trace: Trace, site: Site, source: Traced, result: Any, *, keeps_index: bool = True) -> Trail:

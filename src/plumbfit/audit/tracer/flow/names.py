@@ -23,6 +23,7 @@ ASSOCIATIONS = _names(
     "mutual_info_classif mutual_info_regression correlation covariance"
 )
 SOLVERS = _names("lstsq solve inv pinv polyfit linregress linear_regression curve_fit nnls lsqr cho_solve")
+PREDICTORS = _names("polyval poly1d Polynomial einsum inner tensordot matvec")
 OPTIMISERS = _names("minimize fmin fmin_bfgs fmin_cg fmin_tnc fmin_l_bfgs_b least_squares leastsq")
 DECOMPOSITIONS = _names("svd svds randomized_svd qr")
 SELF_SCALING = _names(
@@ -41,7 +42,7 @@ TRAILING = _names("diff convolve sliding_window_view tail")
 GAPS = _names("isna isnull notna notnull isnan isfinite isinf is_null is_not_null is_nan is_not_nan")
 STRUCTURE = _names(
     "nunique n_unique count null_count nonzero flatnonzero argwhere duplicated memory_usage count_nonzero "
-    "split get_n_splits"
+    "get_n_splits"
 )
 """They describe a table, and nothing in it is scaled or filled by them."""
 NONLINEAR = _names("where digitize cut qcut apply map select rank gt lt ge le eq ne between isin int bool")

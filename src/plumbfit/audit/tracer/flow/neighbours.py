@@ -15,21 +15,18 @@ from plumbfit.audit.tracer.trail import Trail
 
 def measured(trace: Trace, site: Site, one: Trail, other: Trail) -> Trail:
     """Distances from each row of one table to each of another. The shorter holds the queries."""
-    assert one.rows is not None
-    assert other.rows is not None
-    query, stored = (one, other) if len(one.rows) <= len(other.rows) else (other, one)
+    query, stored = (one, other) if len(one.ids) <= len(other.ids) else (other, one)
     if has(Prediction, stored.marks) or has(Prediction, query.marks):
         return stored if has(Prediction, stored.marks) else query
     return query.marked(frozenset([_prediction(trace, site, query, stored)]))
 
 
 def _prediction(trace: Trace, site: Site, query: Trail, stored: Trail) -> Prediction:
-    assert query.rows is not None
     rows, features = trace.learn(site, "neighbours", stored.rows), dependence(stored.marks)
     latest = trace.models[-1] if trace.models else None
     if not (latest and latest.parts == {rows} and latest.features == features):
         latest = trace.model(site, rows, features=features)
-    return trace.predict(latest, query.rows, query.marks)
+    return trace.predict(latest, query.ids, query.marks)
 
 
 def chosen(trace: Trace, site: Site, trail: Trail) -> Trail:

@@ -40,9 +40,7 @@ def _projected(trace: Trace, site: Site, data: Traced, weights: Trail) -> Trail:
 
 def _summed(trace: Trace, site: Site, left: Traced, right: Traced) -> Trail:
     a, b = left.trail, right.trail
-    assert a.rows is not None
-    assert b.rows is not None
-    rows, marks = trace.origins.align(a.rows, b.rows), altered(a.marks | b.marks)
+    rows, marks = trace.origins.align(a.ids, b.ids), altered(a.marks | b.marks)
     shape_a, shape_b = shape_of(left.value), shape_of(right.value)
     is_gram = shape_a == shape_b[::-1] and (
         (len(shape_a) > 1 and min(shape_a) > 1) or left.value is right.value
@@ -55,9 +53,7 @@ def _summed(trace: Trace, site: Site, left: Traced, right: Traced) -> Trail:
 def _both_keep_rows(trace: Trace, site: Site, left: Traced, right: Traced, last: int) -> Trail:
     """Either rows are measured against other rows, or one side is starting coefficients."""
     a, b = left.trail, right.trail if right.trail.axis is None else right.trail.on(right.trail.rows, last)
-    assert a.rows is not None
-    assert b.rows is not None
-    sizes = [trace.origins.size(int(each[0])) for each in (a.rows, b.rows)]
+    sizes = [trace.origins.size(int(each[0])) for each in (a.ids, b.ids)]
     if a.axis is None and b.axis is None:
         return (a if sizes[0] >= sizes[1] else b).marked(altered(a.marks | b.marks))
     are_data = sizes[0] == sizes[1] or (has(Statistic, a.marks) and has(Statistic, b.marks))

@@ -67,7 +67,7 @@ def _replay(call: Call) -> None:
     if call.operation.before:
         options["random_state"] = call.operation.before[1]
     for other in sources[1:]:
-        trace.origins.align(_rows(sources[0]), _rows(other))
+        trace.origins.align(sources[0].ids, other.ids)
     if options.get("random_state") is None and options.get("shuffle", True):
         pairs = zip(results, np.repeat(np.arange(len(sources)), len(results) // len(sources)), strict=True)
         for part, at in pairs:
@@ -77,15 +77,11 @@ def _replay(call: Call) -> None:
                 matching.selected(trace, call.site, Traced(call.args[at].value, sources[at]), part),
             )
         return
-    chosen = call.function(np.arange(len(_rows(sources[0]))), **options)
+    chosen = call.function(np.arange(len(sources[0].ids)), **options)
     choices = chosen if isinstance(chosen, list) else [chosen]
-    trails = (source.on(_rows(source)[choice]) for source in sources for choice in choices)
+    trails = (source.on(source.ids[choice]) for source in sources for choice in choices)
     for part, trail in zip(results, trails, strict=True):
         tag(trace, part, trail)
-
-
-def _rows(trail: Trail) -> Any:
-    return trail.rows
 
 
 def as_table(trace: Trace, site: Site, data: Traced) -> Trail:

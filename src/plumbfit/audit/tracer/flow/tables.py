@@ -20,17 +20,16 @@ from plumbfit.audit.tracer.marks import (
     Marks,
     Scaling,
     Statistic,
-    Step,
     altered,
     applied,
     dependence,
     has,
 )
-from plumbfit.audit.tracer.rows import Ids
 from plumbfit.audit.tracer.trail import Traced, Trail
 from plumbfit.audit.tracer.values import family, is_frame, is_number, is_table, name_of, shape_of, source_of
 
 _MOST_PARTS = 12
+_SUMMARISING = names.ASSOCIATIONS | names.DECOMPOSITIONS | {"apply", "apply_along_axis"}
 
 
 def derive(call: Call) -> None:
@@ -41,8 +40,13 @@ def derive(call: Call) -> None:
         written(trace, data, _trail_of(call, data, call.result) or data.trail)
     elif data or call.marks or call.operation.returned:
         for part in _parts(call):
-            if trace.shadow.get(part) is None and (trail := _trail_of(call, data, part)):
+            if _is_new(call, part) and (trail := _trail_of(call, data, part)):
                 tag(trace, part, trail.plus(_unseen(call, data, trail)))
+
+
+def _is_new(call: Call, part: Any) -> bool:
+    """`assign` returns the copy that it showed to the user's function, whose rows only looked new."""
+    return call.trace.shadow.get(part) is None or call.name == "assign"
 
 
 def _parts(call: Call) -> Iterator[Any]:
@@ -82,8 +86,8 @@ def _trail_of(call: Call, data: Traced | None, result: Any) -> Trail | None:
         return data.trail.marked(frozenset([Flag.GAPS]))
     if _is_structural(call):
         return None
-    if call.name in ("polyval", "poly1d", "Polynomial") and has(Step, marks := _other_marks(call, data)):
-        return data.trail.marked(weighted(call.trace, call.site, data, marks))
+    if call.name in names.PREDICTORS and _row_axis(call, data, result) is not None:
+        return data.trail.marked(weighted(call.trace, call.site, data, _other_marks(call, data)))
     if data.trail.axis is None:
         return _of_one_row(call, data, result)
     if not shape_of(result) and not is_number(result) and call.name not in names.REDUCTIONS | names.SOLVERS:
@@ -96,12 +100,11 @@ def _trail_of(call: Call, data: Traced | None, result: Any) -> Trail | None:
 def _is_structural(call: Call) -> bool:
     if call.name == "unique":
         return not is_frame(call.result)
-    is_count = call.name in names.STRUCTURE and family(call.owner) != "groups"
-    return (
-        (is_count and call.library != "pandas")
-        or (is_count and call.name != "split")
-        or (call.name == "where" and len(call.operands) == 1)
-    )
+    if call.name == "split":
+        return call.library == "sklearn"
+    if call.name == "where":
+        return len(call.operands) == 1
+    return call.name in names.STRUCTURE and family(call.owner) != "groups"
 
 
 def _other_marks(call: Call, data: Traced) -> Marks:
@@ -131,7 +134,7 @@ def _holder(call: Call, data: Traced, result: Any) -> Trail | None:
 
 def _row_axis(call: Call, data: Traced, result: Any) -> int | None:
     """Where the result has one entry for each row, if it has."""
-    own, shape, count = shape_of(data.value), shape_of(result), len(_rows(data))
+    own, shape, count = shape_of(data.value), shape_of(result), len(data.trail.ids)
     axes = [axis for axis, size in enumerate(shape) if size == count]
     is_summary = call.name in names.SUMMARIES | names.ASSOCIATIONS or call.name in ("lstsq", "polyfit")
     if not axes or (is_summary and is_table(data.value)):
@@ -145,11 +148,6 @@ def _row_axis(call: Call, data: Traced, result: Any) -> int | None:
     return data.trail.axis if data.trail.axis in axes and not flipped else axes[-1 if flipped else 0]
 
 
-def _rows(data: Traced) -> Ids:
-    assert data.trail.rows is not None
-    return data.trail.rows
-
-
 def _transformed(call: Call, data: Traced, result: Any, axis: int) -> Trail:
     trail = carried(call, data, result, axis, _learned(call, data, result))
     is_grouped = not is_table(data.value) and family(source_of(data.value)) == family(result) == "pandas"
@@ -159,9 +157,9 @@ def _transformed(call: Call, data: Traced, result: Any, axis: int) -> Trail:
         if (
             other is not data
             and other.trail.table_rows is not None
-            and shape_of(other.value)[:1] == (len(_rows(data)),)
+            and shape_of(other.value)[:1] == (len(data.trail.ids),)
         ):
-            call.trace.origins.align(_rows(data), _rows(other))
+            call.trace.origins.align(data.trail.ids, other.trail.ids)
     if call.name in ("argmin", "argmax", "idxmin", "idxmax"):
         return neighbours.chosen(call.trace, call.site, trail)
     return trail
@@ -180,7 +178,7 @@ def _learned(call: Call, data: Traced, result: Any) -> Marks:
     is_fixed = what in ("boxcox", "yeojohnson") and len(call.given) > 1
     if what is None or is_across or is_fixed or not (is_table(data.value) or family(data.value) == "groups"):
         return NO_MARKS
-    statistic = call.trace.learn(call.site, what, _rows(data), column=name_of(data.value))
+    statistic = call.trace.learn(call.site, what, data.trail.ids, column=name_of(data.value))
     if what in names.SELF_SCALING:
         check_scaling(call.trace, call.site, source_of(data.value), result)
         return frozenset([statistic, Scaling(statistic, True)])
@@ -203,7 +201,7 @@ def _selection(call: Call, data: Traced, trail: Trail, result: Any) -> Trail:
 
 def _reshaped(call: Call, data: Traced, result: Any) -> Trail | None:
     """For a table with another number of rows, which are nonetheless rows."""
-    rows, shape, own = _rows(data), shape_of(result), shape_of(source_of(data.value))
+    rows, shape, own = data.trail.ids, shape_of(result), shape_of(source_of(data.value))
     if not shape or not is_table(result) or call.name in names.REDUCTIONS | names.SUMMARIES | names.SOLVERS:
         return None
     trail, count = carried(call, data, result), shape[0]
@@ -218,11 +216,8 @@ def _reshaped(call: Call, data: Traced, result: Any) -> Trail | None:
     return None
 
 
-_SUMMARISING = names.ASSOCIATIONS | names.DECOMPOSITIONS | {"apply", "apply_along_axis"}
-
-
 def _summary(call: Call, data: Traced, result: Any) -> Trail:
-    trace, site, rows, shape = call.trace, call.site, _rows(data), shape_of(result)
+    trace, site, rows, shape = call.trace, call.site, data.trail.ids, shape_of(result)
     marks = altered(_other_marks(call, data)) | call.callback_marks(data)
     tables = [each for each in call.operands if each.trail.table_rows is not None]
     if call.name in names.ASSOCIATIONS or (
@@ -230,8 +225,8 @@ def _summary(call: Call, data: Traced, result: Any) -> Trail:
     ):
         solved = {Flag.SOLVED} if call.name in names.SOLVERS else set()
         for other in tables:
-            if len(_rows(other)) == len(rows):
-                trace.origins.align(rows, _rows(other))
+            if len(other.trail.ids) == len(rows):
+                trace.origins.align(rows, other.trail.ids)
         return stepped(trace, site, rows, data.trail.marks | marks).plus(solved)
     if shape and shape[0] > len(rows) and call.name not in names.SUMMARIES:
         return trace.lose(site, "it could not tell which rows these are", shape[0], data.trail.marks | marks)

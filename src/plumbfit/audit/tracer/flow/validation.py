@@ -99,8 +99,7 @@ def searched(call: Call, data: Traced) -> Marks:
 
 def _held_out(call: Call, data: Traced, folds: Any) -> Trail:
     """The rows that some fold holds out, and what was learned before any fold was."""
-    rows = data.trail.rows
-    assert rows is not None
+    rows = data.trail.ids
     if isinstance(folds, list | tuple):
         rows = np.concatenate([rows[np.asarray(test)] for _, test in folds])
     elif type(folds).__name__ in ("PredefinedSplit", "TimeSeriesSplit"):
@@ -110,14 +109,13 @@ def _held_out(call: Call, data: Traced, folds: Any) -> Trail:
 
 
 def _out_of_fold(trace: Trace, site: Site, trail: Trail, target: Traced) -> Trail:
-    assert trail.rows is not None
-    if target.trail.rows is not None and len(target.trail.rows) == len(trail.rows):
-        trace.origins.align(trail.rows, target.trail.rows)
+    if target.trail.rows is not None and len(target.trail.rows) == len(trail.ids):
+        trace.origins.align(trail.ids, target.trail.rows)
     scalings = frozenset(of(Scaling, target.trail.marks))
     model = trace.model(
         site, features=dependence(trail.marks), target=scalings, target_name=name_of(target.value)
     )
-    return trail.marked(scalings | {trace.predict(model, trail.rows, trail.marks)})
+    return trail.marked(scalings | {trace.predict(model, trail.ids, trail.marks)})
 
 
 def folded(trace: Trace, site: Site, trail: Trail, target: Traced) -> Marks:

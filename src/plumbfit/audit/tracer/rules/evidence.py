@@ -59,6 +59,11 @@ def distinct(groups: Iterable[Ids]) -> Ids:
     return found.ids()
 
 
+def _extent(statistic: Statistic) -> tuple[int, ...]:
+    rows = statistic.rows.latest
+    return (len(rows), *rows[:1].tolist(), *rows[-1:].tolist())
+
+
 def common(a: Ids, b: Ids) -> Ids:
     return a[RowSet(b).holds(a)]
 
@@ -101,14 +106,15 @@ class Evidence:
             predicted = self.trace.origins.canonical(score.prediction.rows.ids())
             scored, fitted = distinct(self._batches(score)), self.fitted(score.prediction.model)
             scored = common(scored, predicted)
-            if len(held_out := scored[~RowSet(fitted).holds(scored)]):
+            # One row is no model: it is the first step of a descent that went on under another name.
+            if len(fitted) != 1 and len(held_out := scored[~RowSet(fitted).holds(scored)]):
                 trials.append(Trial(score, fitted, held_out))
         return trials
 
     def statistics(self, marks: Marks) -> list[Statistic]:
         """Less those of a moving window, which are features of single rows, and about as many."""
         statistics = of(Statistic, marks)
-        counts = Counter(each.site for each in statistics)
+        counts = Counter(site for site, _ in {(each.site, _extent(each)) for each in statistics})
         covered = {
             site: len(distinct(self.rows_of(each) for each in statistics if each.site is site))
             for site, count in counts.items()
