@@ -168,6 +168,8 @@ def _has_no_penalty(estimator: Any) -> bool:
 
 def _unpenalised(estimator: Any) -> str:
     """Without a penalty, units matter only to a solver that follows the gradient."""
-    descends = getattr(estimator, "solver", "") in ("gd", "lbfgs", "sag", "saga")
+    solver = getattr(estimator, "solver", "")
+    # scikit-learn's logistic regression, which has a `C`, may choose L-BFGS when it is left to choose.
+    descends = solver in ("gd", "lbfgs", "sag", "saga") or (solver == "auto" and hasattr(estimator, "C"))
     has_rate = getattr(estimator, "learning_rate", "auto") != "auto"
     return "gradient-descent" if descends or has_rate else "least-squares"
