@@ -46,7 +46,7 @@ def row_quantiles(rows: RowSet, levels: Sequence[float]) -> Floats:
             rows.x, slice(None) if everything else rows.index, np.array(levels), _as_counts(weights)
         )
     # A quantile needs a whole column, so a matrix that only hands out rows has to be gathered.
-    return column_quantiles(rows.gathered(), levels, weights)
+    return column_quantiles(rows.gathered() if rows.is_sparse else rows.read().x, levels, weights)
 
 
 def _as_counts(weights: Floats | None) -> Floats | None:
