@@ -51,6 +51,8 @@ def test_it_works_in_a_search_and_keeps_no_rows():
         ({"penalty": "ridge", "alpha": -1}, "alpha must be 0 or more"),
         ({"penalty": "ridge", "alphas": []}, "alphas must be one or more"),
         ({"learning_rate": 0}, "learning_rate must be above 0"),
+        ({"penalty": "ridge", "cv": [([0, 1], [99])]}, "does not fit the 3 rows"),
+        ({"penalty": "ridge", "random_state": -1}, "random_state must be"),
         ({"max_iter": 2.5}, "max_iter must be 1 or more"),
         ({"tol": np.nan}, "tol must be 0 or more"),
     ],
@@ -58,3 +60,11 @@ def test_it_works_in_a_search_and_keeps_no_rows():
 def test_a_bad_parameter_is_named(options, message):
     with pytest.raises(InputError, match=message):
         LinearRegressor(**options).fit([[1], [2], [3]], [1, 2, 4])
+
+
+def test_columns_with_whole_numbers_for_labels_are_matched_too():
+    x, y = correlated(np.random.default_rng(2), 30, 3)
+    model = LinearRegressor().fit(pd.DataFrame(x), y)
+    assert model.predict(pd.DataFrame(x)[[2, 1, 0]]) == pytest.approx(model.predict(x))
+    with pytest.raises(InputError, match="other labels"):
+        model.predict(pd.DataFrame(x, columns=[1, 2, 3]))

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from plumbfit.estimators.chunks import Chunks
 from plumbfit.estimators.inputs import as_matrix, as_weights, check_names, check_width
 from plumbfit.findings import InputError
-from plumbfit.rows import Floats, Rows, RowSet
+from plumbfit.rows import Floats, Index, Rows, RowSet
 from plumbfit.rows.dask_arrays import as_dask_array, is_dask
 from plumbfit.solvers.settings import Settings, is_count, require
 from plumbfit.summary import Sample
@@ -63,6 +63,7 @@ class LinearModel(BaseEstimator):
     fit_intercept: bool
     cv: Any
     random_state: Any
+    _labels: list[Any] | None = None
 
     def _settings(self, **own: Any) -> Settings:
         require(
@@ -90,6 +91,7 @@ class LinearModel(BaseEstimator):
 
     def _rows(self, X: Any, y: Floats, sample_weight: Any) -> Rows:
         x = self._matrix(X, reset=True)
+        self._labels = _labels_of(X)
         if len(y) != x.shape[0]:
             raise InputError(
                 f"Found input variables with inconsistent numbers of samples: {[x.shape[0], len(y)]}"
@@ -101,6 +103,7 @@ class LinearModel(BaseEstimator):
         chunks = Chunks(X, y, sample_weight)
         check_names(self, X._meta if hasattr(X, "columns") else np.empty((0, chunks.width)), reset=True)
         check_width(self, chunks.width, reset=True)
+        self._labels = _labels_of(X)
         return chunks
 
     @property
@@ -141,7 +144,10 @@ class LinearModel(BaseEstimator):
             raise InputError("With Dask input, cv must be a number. For groups or time, use plumbfit.fit.")
         splitter = check_cv(self.cv, rows.y, classifier=is_classifier(self))
         numbers = np.arange(len(rows.y))
-        splits = [(numbers[train], numbers[test]) for train, test in splitter.split(rows.x, rows.y, groups)]
+        splits = [
+            (_rows_in(train, numbers), _rows_in(test, numbers))
+            for train, test in splitter.split(rows.x, rows.y, groups)
+        ]
         return given_folds(rows, splits, scheme.refold)
 
     def _by_chunk(self, method: Callable[[Any, Any], Any], X: Any) -> Any:
@@ -176,11 +182,18 @@ class LinearModel(BaseEstimator):
         return values
 
     def _in_training_order(self, X: Any) -> Any:
-        """A frame's columns are matched by name."""
-        names = getattr(self, "feature_names_in_", None)
-        if names is None or not hasattr(X, "columns") or list(X.columns) == list(names):
+        """A frame's columns are matched by label. scikit-learn checks only labels that are text."""
+        fitted, given = self._labels, _labels_of(X)
+        if fitted is None or given is None or given == fitted:
             return X
-        return X[list(names)] if set(X.columns) == set(names) else X
+        if set(given) == set(fitted):
+            return X[fitted]
+        if len(given) == len(fitted) and not any(isinstance(label, str) for label in (*given, *fitted)):
+            raise InputError(
+                "The columns of X have other labels than those seen in fit. "
+                "To match them by position, pass X.to_numpy()."
+            )
+        return X
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "coef_")
@@ -191,7 +204,22 @@ class LinearModel(BaseEstimator):
         return tags
 
 
+def _labels_of(X: Any) -> list[Any] | None:
+    """An Arrow table's `columns` are its values, so scikit-learn is left to check its names."""
+    return list(X.columns) if hasattr(X, "columns") and not hasattr(X, "column_names") else None
+
+
+def _rows_in(part: Any, numbers: Index) -> Index:
+    """One side of a split, given as row numbers or as a mask."""
+    try:
+        return np.asarray(numbers[part])
+    except IndexError as error:
+        raise InputError(f"A split in cv does not fit the {len(numbers):,} rows of X: {error}.") from error
+
+
 def _seed(random_state: Any) -> int:
     if is_count(random_state, 0):
         return int(random_state)
+    valid = random_state is None or isinstance(random_state, np.random.RandomState | np.random.Generator)
+    require("random_state", random_state, valid, "a whole number from 0, a numpy generator or None")
     return int(np.random.default_rng(random_state).integers(2**63))

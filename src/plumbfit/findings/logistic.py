@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from plumbfit.findings.finding import Finding, Kind
 from plumbfit.findings.fitting import NOT_CONVERGED
-from plumbfit.findings.wording import counted, listed
+from plumbfit.findings.wording import counted, listed, quoted
 
 SEPARATION = Kind(
     "separation",
@@ -39,9 +39,22 @@ def too_many_to_check(count: int, limit: int) -> Finding:
 
 
 def too_flat(error_bound: float) -> Finding:
+    cause = "the columns are very nearly redundant, or very nearly separate the classes"
+    remedy = "Drop the columns that repeat others, or use a larger ridge penalty."
+    return NOT_CONVERGED.found(_unconfirmed(error_bound, cause), remedy)
+
+
+def far_rows(name: str, error_bound: float) -> Finding:
+    cause = f"an outlier in {quoted(name)} lies so far out that rounding hides how the other rows differ"
+    remedy = "Correct or drop the outlying rows, or clip the column or take its logarithm."
+    return NOT_CONVERGED.found(_unconfirmed(error_bound, cause), remedy, columns=[name])
+
+
+def unlike_units(names: Sequence[str], error_bound: float) -> Finding:
+    cause = f"the spreads of {listed(names)} are so far apart that the penalty falls on them very unevenly"
+    return NOT_CONVERGED.found(_unconfirmed(error_bound, cause), "Use the z-score scaler.", columns=names)
+
+
+def _unconfirmed(error_bound: float, cause: str) -> str:
     size = f"only to {error_bound:.2g}" if math.isfinite(error_bound) else "to no accuracy at all"
-    message = (
-        f"The check could confirm the coefficients {size}: "
-        "the columns are very nearly redundant, or very nearly separate the classes."
-    )
-    return NOT_CONVERGED.found(message, "Drop the columns that repeat others, or use a larger ridge penalty.")
+    return f"The check could confirm the coefficients {size}: {cause}."

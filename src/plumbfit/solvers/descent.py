@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.check import check
+from plumbfit.solvers.check import check, refuse_underflow
 from plumbfit.solvers.landscape import Landscape
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import redundancy_findings
@@ -26,6 +26,8 @@ def solve(problem: Problem, alpha: float) -> Solution:
     predictor = landscape.predictor(run.theta)
     enclosure, bound = check(landscape.curvature, predictor)
     bound, failures = verdict(landscape, run, bound)
+    if failures:
+        refuse_underflow(problem, alpha)
     history = problem.cost(np.append(run.costs[:-1], enclosure.residuals.mean_square))
     descent = Descent(
         run.rate, spectrum.critical_learning_rate, spectrum.condition_number, landscape.distance(run.theta)

@@ -8,7 +8,7 @@ from plumbfit.findings import fitting
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, is_extreme, norm
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.check import Enclosure, enclose
+from plumbfit.solvers.check import Enclosure, enclose, refuse_underflow
 from plumbfit.solvers.curvature import factorise
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import redundancy_findings
@@ -55,6 +55,7 @@ def solve(problem: Problem, alpha: float) -> Solution:
         precise, last_step = True, norm(enclosure.step) if precise else math.inf
     findings = redundancy_findings(curvature)
     if not check.verified:
+        refuse_underflow(problem, alpha)
         findings += (fitting.unverified(check.error_bound),)
     cost = float(problem.cost(enclosure.residuals.mean_square))
     spread = enclosure.residuals.mean_square**0.5 * problem.target_unit

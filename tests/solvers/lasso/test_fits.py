@@ -146,6 +146,10 @@ def test_an_elastic_net_may_use_many_more_columns_than_rows(unit, l1_ratio):
     z, y, weights = scaled(x)(x), y * unit, np.tile([1.0, 3.0], 15)
     splits = [(np.arange(24), np.arange(24, 30))]
     model = LinearRegressor("elasticnet", l1_ratio=l1_ratio, scaler="none", cv=splits).fit(z, y, weights)
+    assert model.check_.verified
+    assert model.alphas_[-1] * (1 - l1_ratio) < 0.011
+    # scikit-learn cannot converge at so weak a penalty, so the comparison stops short of it.
+    model.set_params(alphas=model.alphas_[0] * np.geomspace(1, 1e-2, 100)).fit(z, y, weights)
     alpha = model.alphas_[-1]
     errors = peer(z[:24], y[:24], alpha, l1_ratio, weights[:24]).predict(z[24:]) - y[24:]
     assert model.cv_loss_[-1] == pytest.approx(np.average(errors**2, weights=weights[24:]), rel=1e-7)

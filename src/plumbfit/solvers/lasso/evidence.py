@@ -12,7 +12,7 @@ import numpy as np
 from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.check import relative, yardsticks
+from plumbfit.solvers.check import in_both_norms, natural_size, relative, yardsticks
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.lasso.peeling import floor_under
 from plumbfit.solvers.lasso.penalty import Penalty
@@ -79,11 +79,16 @@ class Evidence:
         radius = norm(error / np.sqrt(floor)) + self._row_error
         if 2 * radius >= self.clearance:
             return Check(math.inf)
-        spread, stretch = yardsticks(problem)[1], problem.stretch[self.near]
-        bound = self._level_gap() / max(spread, norm(self.beta))
-        for weights in np.ones(len(stretch)), stretch / stretch.max(initial=0.0):
+
+        def measured(weights: Floats) -> tuple[Floats, float, float]:
             doubt = radius * float((weights / np.sqrt(floor)).max(initial=0.0))
-            bound = max(bound, float(relative(np.array(doubt), norm(self.beta * weights), doubt, spread)))
+            return np.array(doubt), norm(self.beta * weights), doubt
+
+        spread = yardsticks(problem)[1]
+        in_slopes = in_both_norms(
+            measured, problem.stretch[self.near], natural_size(spread, self.penalty.ridge)
+        )
+        bound = max(float(in_slopes), self._level_gap() / max(spread, norm(self.beta)))
         return Check(bound + problem.rounding * (1 + bound))
 
     def check_fitted_values(self) -> Check:

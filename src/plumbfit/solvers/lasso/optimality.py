@@ -12,7 +12,7 @@ import numpy as np
 
 from plumbfit.rows import Flags, Floats
 from plumbfit.rows.arrays import norm
-from plumbfit.solvers.check import Enclosure, whitened_gradient
+from plumbfit.solvers.check import Enclosure, held_by_ridge, whitened_gradient
 from plumbfit.solvers.curvature import QR_NOISE, Curvature, factorise
 from plumbfit.solvers.lasso.penalty import Penalty
 from plumbfit.solvers.problem import Problem
@@ -44,7 +44,9 @@ class Optimality:
             # A standard column has norm 1, so its gradient moves no further than the fitted values do.
             close = ~chosen & (clearance <= 2 * radius)
             if math.isinf(radius) or not close.any():
-                return Enclosure(curvature, residuals, np.zeros(len(curvature.columns)), radius)
+                force = (np.abs(subgradient) + error)[chosen] + residuals.row_error + 2 * radius
+                limits = held_by_ridge(force, curvature.ridge)
+                return Enclosure(curvature, residuals, np.zeros(len(force)), radius, limits)
             chosen = chosen | close
 
     def correction(self, residuals: Residuals) -> Floats:

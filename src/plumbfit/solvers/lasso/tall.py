@@ -8,7 +8,7 @@ from plumbfit.findings import Finding, lasso
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.check import Enclosure
+from plumbfit.solvers.check import Enclosure, refuse_underflow
 from plumbfit.solvers.curvature import Curvature
 from plumbfit.solvers.grids import lasso_grid
 from plumbfit.solvers.lasso.optimality import Optimality
@@ -71,6 +71,7 @@ def finish(problem: Problem, alpha: float, found: Minimum) -> tuple[Solution, En
         precise, iterations = True, iterations + 1
     findings = _ties(enclosure.curvature) if found.converged else ()
     if not check.verified:
+        refuse_underflow(problem, alpha)
         findings += (
             lasso.unverified(check.error_bound, iterations, not found.converged or iterations == limit),
         )

@@ -8,6 +8,7 @@ import numpy as np
 from plumbfit.findings import Finding, lasso
 from plumbfit.rows import Floats, Index, Rows, single_threaded_blas
 from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.check import refuse_underflow
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.grids import lasso_grid
 from plumbfit.solvers.lasso import tall
@@ -43,20 +44,22 @@ def estimate(problem: Problem, alpha: float) -> Predictor:
 
 @single_threaded_blas()  # Its threads would change the rounding.
 def solve(problem: Problem, alpha: float) -> Solution:
-    """Checked in the cheapest way that bounds the coefficients, or failing all, the fitted values."""
+    """Checked in the cheapest way that bounds the coefficients, or failing all, a lasso's fitted values."""
     columns = StandardColumns(problem)
     found = _minimum(columns, alpha, exact=True)
     predictor = problem.predictor(found.point)
     evidence = Evidence(columns, Penalty.of(problem, alpha), predictor)
     check = evidence.check_coefficients()
     if not check.verified:
-        check = min(check, evidence.check_fitted_values(), key=lambda each: each.error_bound)
+        if problem.settings.l1_share == 1 or not alpha:
+            check = min(check, evidence.check_fitted_values(), key=lambda each: each.error_bound)
         worth = _worth_factoring(evidence, needed=not check.verified)
         solution = _as_tall(evidence, alpha, found) if found.converged and worth else None
         if solution and (solution.check.verified or solution.check.error_bound < check.error_bound):
             return solution
     findings, iterations = _twins(evidence) if found.converged else (), max(found.iterations, 1)
     if not check.verified:
+        refuse_underflow(problem, alpha)
         findings += (lasso.unverified(check.error_bound, iterations, not found.converged),)
     cost, spread = float(problem.cost(evidence.mean_square)), evidence.mean_square**0.5 * problem.target_unit
     intercept = float(predictor.intercept)

@@ -1,5 +1,6 @@
 """The final answer: solved, checked, and if the check is not content, refined and checked with more care."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,11 +9,13 @@ import numpy as np
 from plumbfit.findings import Finding, lasso, logistic, wide
 from plumbfit.rows import Floats
 from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.check import refuse_underflow
 from plumbfit.solvers.logistic.check import UNPROVEN, check_smooth
 from plumbfit.solvers.logistic.check_lasso import MOST_CHECKED, Ties, check_support
 from plumbfit.solvers.logistic.check_ridge import check_ridge
 from plumbfit.solvers.logistic.evidence import measure
 from plumbfit.solvers.logistic.fitting import Fitter
+from plumbfit.solvers.logistic.pieces import Piece
 from plumbfit.solvers.logistic.search import Outcome
 from plumbfit.solvers.logistic.separation import Watch, culprits
 from plumbfit.solvers.logistic.task import Task
@@ -24,6 +27,10 @@ from plumbfit.solvers.wide.shape import is_wide
 _FIRST_TOLERANCE, _LAST_TOLERANCE = 5e-9, 1e-15
 # Below this many cells, the last digits and the careful check cost next to nothing.
 _ALWAYS_CAREFUL_CELLS = 2**18
+# Near separation makes all the rows' log odds large. Only an outlier's are this many times the usual.
+_FAR_OUT = 1e3
+# The penalty goes by the square of a column's unit, so units this far apart span twelve digits.
+_UNLIKE_UNITS = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +45,8 @@ def solve(fitter: Fitter, alpha: float) -> Solution:
     outcome, verdict = _checked(fitter, alpha)
     findings = _redundancy(fitter, alpha, verdict)
     if not verdict.check.verified:
-        findings += (_failure(fitter, alpha, outcome, verdict.check.error_bound),)
+        refuse_underflow(fitter.task.problem, alpha)
+        findings += (_failure(fitter, alpha, outcome, verdict.check.error_bound, redundant=bool(findings)),)
     return Solution(
         solver=_name(fitter.task, alpha),
         predictor=verdict.predictor,
@@ -64,7 +72,7 @@ def _checked(fitter: Fitter, alpha: float) -> tuple[Outcome, Verdict]:
         verdict = judge(fitter, alpha, task.predictor(outcome.theta), careful=True)
     if verdict.ties is not None:
         evened = judge(fitter, alpha, task.predictor(verdict.ties.smallest), careful=True)
-        verdict = evened if evened.check.verified else verdict
+        verdict = evened if evened.check.verified or math.isinf(verdict.check.error_bound) else verdict
     return outcome, verdict
 
 
@@ -109,7 +117,7 @@ def _redundancy(fitter: Fitter, alpha: float, verdict: Verdict) -> tuple[Finding
     return () if curvature is None else redundancy_findings(curvature)
 
 
-def _failure(fitter: Fitter, alpha: float, outcome: Outcome, bound: float) -> Finding:
+def _failure(fitter: Fitter, alpha: float, outcome: Outcome, bound: float, *, redundant: bool) -> Finding:
     task, found = fitter.task, fitter.separation
     well_scaled = task.settings.scaler == "zscore"
     if not (found or alpha or task.wide):
@@ -124,7 +132,25 @@ def _failure(fitter: Fitter, alpha: float, outcome: Outcome, bound: float) -> Fi
         if alpha and task.settings.l1_share == 1:
             return logistic.too_many_to_check(used, MOST_CHECKED)
         return wide.weak_penalty(alpha, bound, well_scaled=well_scaled) if alpha else wide.no_proof()
+    if task.columns and _has_far_rows(task, outcome.theta):
+        column = np.abs(outcome.theta[:, : task.columns]).max(axis=0).argmax(keepdims=True)
+        return logistic.far_rows(_names(task, column)[0], bound)
+    stretch = task.problem.stretch
+    if alpha and task.columns and not redundant and stretch.max() / _UNLIKE_UNITS > stretch.min():
+        return logistic.unlike_units(_names(task, np.array([stretch.argmin(), stretch.argmax()])), bound)
     return logistic.too_flat(bound)
+
+
+def _has_far_rows(task: Task, theta: Floats) -> bool:
+    """Whether some row's log odds dwarf the geometric mean of all, which that row hardly moves."""
+    scores = task.design.scorer(theta)
+
+    def of_piece(piece: Piece) -> tuple[float, float]:
+        logs = np.log1p(np.abs(scores(piece)).max(axis=0))
+        return float(logs.max(initial=0.0)), float(logs.dot(piece.shares))
+
+    largest, usual = task.design.each(of_piece, lambda a, b: (max(a[0], b[0]), a[1] + b[1]))
+    return largest - usual > math.log(_FAR_OUT)
 
 
 def _names(task: Task, columns: np.ndarray) -> list[str]:

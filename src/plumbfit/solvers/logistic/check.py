@@ -18,6 +18,7 @@ import numpy as np
 
 from plumbfit.rows import Flags, Floats
 from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
+from plumbfit.solvers.check import held_by_ridge, in_both_norms, natural_size, relative
 from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.evidence import Evidence, worst_score_error
 from plumbfit.solvers.logistic.penalty import Penalty
@@ -25,9 +26,6 @@ from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import Whitener, whiten
 from plumbfit.solvers.solution import Check
 
-# Coefficients that cannot be told from 0, and are this small, are 0. No relative error exists then, so the
-# error is measured in log odds.
-NEGLIGIBLE = 2.0**-40
 # Past this the argument still holds for a while, but the bound is far from verifying anything.
 _MOST_DRIFT = 0.25
 _ROUNDINGS_IN_WEIGHT = 64
@@ -113,20 +111,33 @@ class Region:
         if math.isinf(self.radius):
             return UNPROVEN
         columns = np.nonzero(self.free)[1]
+        gradient, error = subgradient(self.task, self.evidence, self.penalty)
+        # A standard column's gradient changes by less than the radius for the move, and again for rounding.
+        limits = held_by_ridge(np.abs(gradient) + error + 2 * self.radius, self.penalty.ridge)[self.free]
+        lengths = np.hypot.reduce(self.whitener.matrix, axis=1, initial=0.0) / math.sqrt(1 - self.slack)
+        singly = np.minimum(self.radius * lengths + shift[columns], limits)
 
         def doubt(stretch: Floats) -> float:
             own = stretch[columns]
-            return self.radius * _root_of_norm(self._covariance * own * own[:, None]) + norm(shift * stretch)
+            jointly = self.radius * _root_of_norm(self._covariance * own * own[:, None])
+            # The squares in the joint bound may underflow, but it is never under any one coefficient's.
+            jointly = max(jointly, self.radius * float((lengths * own).max(initial=0.0)))
+            return min(jointly + norm(shift * stretch), norm(singly * own))
 
-        return Check(coefficient_bound(self.task, self.evidence.theta, doubt))
+        ridge = self.penalty.ridge[columns[columns < self.task.columns]]
+        return Check(coefficient_bound(self.task, self.evidence.theta, doubt, ridge))
 
     def in_fitted_values(self, more: float = 0.0) -> Check:
         """For a whitener with a basis, when the scores may be off by `more` outside it."""
+        if self.penalty.ridge.any():
+            return UNPROVEN  # The ridge makes one answer right, but is too weak to show which.
         if math.isinf(self.radius):
             return Check(math.inf, "fitted values")
         doubt = self.radius * self._in_scores + more
         size = fitted_size(self.task.design, self.evidence.theta)
-        return Check(_relative(doubt, size) + self.task.problem.rounding, "fitted values")
+        return Check(
+            float(relative(np.array(doubt), size, doubt, 1.0)) + self.task.problem.rounding, "fitted values"
+        )
 
 
 def check_smooth(
@@ -180,25 +191,21 @@ def _slack_in_basis(task: Task, whitener: Whitener, basis: Floats) -> float:
     return _residue(task, whitener.hessian, whitener.inner, roots) + turning * (2 + turning)
 
 
-def coefficient_bound(task: Task, theta: Floats, doubt: Callable[[Floats], float]) -> float:
+def coefficient_bound(task: Task, theta: Floats, doubt: Callable[[Floats], float], ridge: Floats) -> float:
     """The relative error, given a bound on `norm(stretch * error)` for any `stretch` of the columns.
 
-    It is the worst of three: a column with a tiny scaled coefficient still has to be right, and so has the
-    intercept.
+    The intercept has to be right too. `ridge` is that of the columns whose coefficients are in doubt.
     """
-    standard, scaled = stretches(task)
-    bound = max(_relative(doubt(each), norm(theta * each)) for each in (standard, scaled))
-    bound = max(bound, doubt(1 - standard) / max(norm(theta), 1.0))
+
+    def measured(weights: Floats) -> tuple[Floats, float, float]:
+        error = doubt(np.append(weights, 0.0)[: task.shape[1]])
+        return np.array(error), norm(theta[:, : task.columns] * weights), error
+
+    in_slopes = float(in_both_norms(measured, task.problem.stretch, natural_size(1.0, ridge)))
+    in_levels = doubt(np.append(np.zeros(task.columns), 1.0)[: task.shape[1]])
+    bound = max(in_slopes, in_levels / max(norm(theta), 1.0))
     # The scales carry the summary's rounding, and so does the arithmetic of this bound.
     return bound + task.problem.rounding * (1 + bound) if bound >= 0 else math.inf
-
-
-def stretches(task: Task) -> tuple[Floats, Floats]:
-    """What turns a point into its standard slopes, and into a multiple of its scaled ones."""
-    standard, scaled = np.zeros((2, task.shape[1]))
-    standard[: task.columns] = 1.0
-    scaled[: task.columns] = task.problem.stretch / task.problem.stretch.max(initial=0.0)
-    return standard, scaled
 
 
 def fitted_size(design: Design, theta: Floats) -> float:
@@ -207,12 +214,6 @@ def fitted_size(design: Design, theta: Floats) -> float:
     return math.sqrt(
         design.each(lambda piece: float((scores(piece) ** 2).dot(piece.shares).sum()), operator.add)
     )
-
-
-def _relative(doubt: float, size: float) -> float:
-    if size <= 2 * doubt <= NEGLIGIBLE:
-        return doubt
-    return doubt / (size - doubt) if size > doubt else math.inf
 
 
 def _root_of_norm(symmetric: Floats) -> float:

@@ -44,13 +44,14 @@ def check_ridge(task: Task, evidence: Evidence, penalty: Penalty) -> Check:
     # A coefficient that its threshold holds at 0 with room to spare has a subgradient of exactly 0.
     spare = np.where(theta == 0, np.maximum(penalty.thresholds - np.abs(evidence.gradient), 0.0), 0.0)
     steepest = np.maximum(np.abs(gradient) + error + left_over - spare, 0.0)[:, : task.columns]
-    radius = norm(steepest / ridge) + math.sqrt(len(theta)) * evidence.score_error
+    # The scores' error moves no standard column's gradient by more than itself, which a strong ridge damps.
+    radius = norm(steepest / ridge) + math.sqrt(len(theta)) * evidence.score_error * min(1.0, norm(1 / ridge))
 
     def doubt(stretch: Floats) -> float:
         in_slopes = radius * float((stretch[: task.columns] / ridge).max(initial=0.0))
         return in_slopes + (level if stretch[task.columns :].any() else 0.0)
 
-    return Check(coefficient_bound(task, theta, doubt))
+    return Check(coefficient_bound(task, theta, doubt, ridge))
 
 
 def _level_curvature(task: Task, scores: Floats) -> tuple[Floats, Floats]:

@@ -16,16 +16,19 @@ import numpy as np
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.check import NEGLIGIBLE, natural_size, over_size
 from plumbfit.solvers.coordinates import Coordinates
 from plumbfit.solvers.logistic import answer
-from plumbfit.solvers.logistic.check import NEGLIGIBLE, fitted_size, stretches
+from plumbfit.solvers.logistic.check import fitted_size
 from plumbfit.solvers.logistic.fitting import Fitter
 from plumbfit.solvers.solution import Descent, Solution
 from plumbfit.solvers.spectrum import Spectrum
-from plumbfit.solvers.stepping import AIM, DEFAULT_MAX_ITER, NAME, Leg, Run, descend, verdict
+from plumbfit.solvers.stepping import AIM, NAME, Leg, Run, descend, verdict
 
 # Unless the user says otherwise, a descent reads about this many cells, or makes the fewest updates.
 _CELLS_READ, _FEWEST_UPDATES = 2**33, 1000
+# However few the rows, an update takes as long as reading this many cells.
+_CELLS_FOR_OVERHEAD = 2**19
 # The critical rate is reported to many digits, while the smallest eigenvalue only tunes the automatic one.
 _LARGEST_WITHIN, _SMALLEST_WITHIN = 1e-10, 1e-2
 # Near the bottom, a cost that falls can seem to rise by this much.
@@ -82,8 +85,8 @@ class Hill:
     def descended(self) -> Run:
         rate, rows = self.problem.settings.learning_rate, self._task.rows
         hopeless = not self.best.check.verified or (rate != "auto" and self.diverges(float(rate)))
-        affordable = 0 if hopeless else _CELLS_READ // (len(rows) * rows.width)
-        run = descend(self, min(max(affordable, _FEWEST_UPDATES), DEFAULT_MAX_ITER))
+        affordable = 0 if hopeless else _CELLS_READ // max(len(rows) * rows.width, _CELLS_FOR_OVERHEAD)
+        run = descend(self, max(affordable, _FEWEST_UPDATES))
         return replace(run, ending="diverged") if run.ending == "exhausted" and self._bounces(run) else run
 
     def diverges(self, rate: float) -> bool:
@@ -115,13 +118,21 @@ class Hill:
         gap, task = point - self._bottom, self._task
         if self.best.check.of == "fitted values":
             return fitted_size(task.design, gap) / (self._fitted_size or 1.0)
-        gaps = [(norm(gap * each), norm(self._bottom * each)) for each in self._stretches]
-        in_slopes = max(error / (size if size > NEGLIGIBLE else 1.0) for error, size in gaps)
+        slopes = gap[:, : task.columns]
+        in_slopes = max(
+            float(over_size(np.array(norm(slopes * weights)), size, 0.0))
+            for weights, size in self._yardsticks
+        )
         return max(in_slopes, norm(gap[:, task.columns :]) / max(norm(self._bottom), 1.0))
 
     @cached_property
-    def _stretches(self) -> tuple[Floats, Floats]:
-        return stretches(self._task)
+    def _yardsticks(self) -> list[tuple[Floats, float]]:
+        """For each of the check's norms, the columns' weights and the answer's size."""
+        columns, stretch = self._task.columns, self.problem.stretch
+        slopes, unit = self._bottom[:, :columns], natural_size(1.0, self._penalty.ridge[:columns])
+        if norm(slopes) <= NEGLIGIBLE * unit:
+            return [(np.ones(columns), unit)]
+        return [(weights, norm(slopes * weights)) for weights in (np.ones(columns), stretch / stretch.max())]
 
     @cached_property
     def _bottom(self) -> Floats:

@@ -16,7 +16,7 @@ import numpy as np
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.check import relative, yardsticks
+from plumbfit.solvers.check import natural_size, relative, yardsticks
 from plumbfit.solvers.solution import Check
 from plumbfit.solvers.storage import PAIRWISE_ROUNDINGS
 from plumbfit.solvers.wide.system import System
@@ -63,6 +63,7 @@ class Ball:
     centre: Measured
     radius: float
     unique: bool
+    alpha: float = 0.0
 
     def gap(self, b: Floats, residuals: Floats) -> float:
         """How far another answer is from the centre."""
@@ -72,7 +73,9 @@ class Ball:
         """Of an answer that is `gap` from the centre, and whose mean residual is within `mean`."""
         centre, (_, spread) = self.centre, yardsticks(self.system.problem)
         if self.unique:
-            size, unit = norm(centre.b), spread * float(self.system.stretch.min(initial=math.inf))
+            # By the least stretch, so that what counts as 0 is so in the standard coefficients too.
+            least = float(self.system.stretch.min()) if len(centre.b) else 1.0
+            size, unit = norm(centre.b), least * natural_size(spread, np.array([least * self.alpha**0.5]))
         else:
             size, unit = max(norm(self.system.y - centre.residuals) - centre.error, 0.0), spread
         return max(float(relative(np.array(gap + radius), size, radius, unit)), mean / spread)
@@ -108,7 +111,7 @@ def around_ridge(system: System, centre: Measured, alpha: float, dual: Floats | 
     error /= system.stretch
     # Under an overwhelming penalty, no singular value comes near the worst one, `sqrt(alpha)`.
     gain = min(1 / (2 * math.sqrt(alpha)), system.size / alpha)
-    return Ball(system, centre, gain * e + d + norm(error), unique=True)
+    return Ball(system, centre, gain * e + d + norm(error), unique=True, alpha=alpha)
 
 
 def around_fitted_values(system: System, centre: Measured, unreachable: Floats) -> Ball:

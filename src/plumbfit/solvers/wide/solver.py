@@ -7,6 +7,7 @@ from plumbfit.findings import Finding, wide
 from plumbfit.rows import Floats, single_threaded_blas
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers import exact
+from plumbfit.solvers.check import refuse_underflow
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.grids import ridge_grid
 from plumbfit.solvers.problem import Problem
@@ -48,8 +49,10 @@ class Wide:
                 solution = descent.solve(problem, alpha)
             else:
                 solution = refine(StandardColumns(problem), alpha, self._limit).solution()
-        if self._falls_back and not solution.check.verified:
-            solution = exact.solve(_with_products(problem), alpha)
+        if not solution.check.verified:
+            refuse_underflow(problem, alpha)
+            if self._falls_back:
+                solution = exact.solve(_with_products(problem), alpha)
         return replace(solution, findings=solution.findings + self._tuning_findings(alpha))
 
     def estimate(self, problem: Problem, alpha: float) -> Predictor | None:
