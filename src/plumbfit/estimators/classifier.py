@@ -170,6 +170,8 @@ def _numbered(classes: NDArray[Any], labels: NDArray[Any]) -> Floats:
 
 
 def _classes_of(labels: NDArray[Any]) -> NDArray[Any]:
+    if labels.dtype.kind in "biu" and len(labels) and int(labels.max()) - int(labels.min()) == 1:
+        return np.array([labels.min(), labels.max()])  # The usual 0 and 1, in a tenth of the time.
     try:
         classes = np.unique(labels)
     except TypeError as error:

@@ -20,7 +20,8 @@ def class_weights(rows: RowSet, classes: int) -> Floats:
     """The total weight of each class."""
 
     def totals(part: Rows) -> Floats:
-        return np.bincount(part.pick(part.y).astype(np.intp), part.own_weights(), classes).astype(np.float64)
+        weights = None if part.weights is None else part.pick(part.weights)
+        return np.bincount(part.pick(part.y).astype(np.intp), weights, classes).astype(np.float64)
 
     return rows.reduce(totals, operator.add)
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from plumbfit.rows import Floats, Index, Rows, RowSet
+from plumbfit.rows import Flags, Floats, Index, Rows, RowSet
 from plumbfit.rows.hashing import drawn
-from plumbfit.solvers.classes import class_weights
+from plumbfit.solvers.classes import class_counts, class_weights
 from plumbfit.solvers.logistic.design import Design, stream
 from plumbfit.solvers.logistic.task import Task
 
@@ -66,12 +65,15 @@ class Subsample:
 
     def _thin(self, wanted: int) -> Subsample:
         classes, depth = self.task.settings.classes, self.depth + 1
-        counts = self.rows.reduce(lambda part: np.bincount(_labels(part), minlength=classes), operator.add)
+        counts = class_counts(self.rows, classes)
         # Rare classes carry most of the curvature, so each class gets the same number of rows.
         chances = wanted / len(self.task.present) / np.maximum(counts, 1)
-        *_, rows = self.rows.divide(
-            lambda shard, _: drawn(shard, chances[_labels(shard)], depth).view(np.int8)
-        )
+
+        def marks(part: Rows) -> Flags:
+            return drawn(part, chances[_labels(part)], depth)
+
+        # Part by part, the hashes stay in the cache and use every core.
+        *_, rows = self.rows.divide(lambda shard, _: shard.reduce(marks, np.append).view(np.int8))
         return Subsample(self.task, rows, depth)
 
 
