@@ -43,7 +43,7 @@ class ClusterRunner:
         self, work: Callable[..., Result], merge: Callable[[Result, Result], Result], *columns: Sequence[Any]
     ) -> Result:
         level = leaves = self._start(work, columns)
-        while len(level) > 1:
+        while len(level) > _MERGED_IN_TASK:
             groups = [
                 level[start : start + _MERGED_IN_TASK] for start in range(0, len(level), _MERGED_IN_TASK)
             ]
@@ -51,7 +51,8 @@ class ClusterRunner:
                 self._client.submit(_guarded, partial(_merged, merge), *group, pure=False) for group in groups
             ]
         self._wait(leaves)
-        result: Result = _value(self._gather(level)[0])
+        # The tree's root is here, which spares each pass a round of scheduling.
+        result: Result = merge_pairwise(merge, map(_value, self._gather(level)))
         return result
 
     def compute(self, tasks: Sequence[Any]) -> list[Any]:
