@@ -48,7 +48,10 @@ class Shards:
             self.runner, self.head = LocalRunner(None), reader.read(self.pieces[0])
         else:
             heads = (self.runner.each(partial(_parsed, reader, ()), [piece])[0] for piece in self.pieces)
-            self.head = next(filter(None, heads), None) or _raise(no_rows(data))
+            head = next(filter(None, heads), None)
+            if head is None:
+                raise no_rows(data)
+            self.head = head
         self.name = _name_of(data) or ("the table" if is_dask(data) else self.head.table.name)
         self.sheets: list[Any] = [self.head]
         self.formats: dict[str, ColumnFormat] = {}
@@ -159,10 +162,6 @@ class Shards:
             missing=self._reader.options.missing,
             unnamed_columns=None if head.table.has_header else len(head.table.names),
         )
-
-
-def _raise(error: Exception) -> Any:
-    raise error
 
 
 def _parsed(reader: Reader, names: Sequence[str], piece: Piece, head: Sheet | None = None) -> Sheet | None:

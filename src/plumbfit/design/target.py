@@ -11,10 +11,10 @@ from plumbfit.design.sheet import Sheet
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats
+from plumbfit.solvers.classes import MOST_CLASSES
 from plumbfit.tables import TextColumn
 
 Label = str | bool | int | float
-MOST_CLASSES = 100
 _GLANCE = 1000
 
 

@@ -47,7 +47,7 @@ def _gathered(problem: Problem) -> tuple[Floats, Floats, Floats]:
     x -= scaling.centre * problem.settings.intercept
     x /= scaling.scale
     x[:, scaling.constant] = 0
-    weights = [np.ones(len(block.y)) if block.weights is None else block.weights for block in blocks]
+    weights = [block.own_weights() for block in blocks]
     return x, np.concatenate([block.y for block in blocks]), np.concatenate(weights)
 
 

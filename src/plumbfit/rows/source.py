@@ -42,6 +42,9 @@ class Block(NamedTuple):
     y: Floats
     weights: Floats | None
 
+    def own_weights(self) -> Floats:
+        return np.ones(len(self.y)) if self.weights is None else self.weights
+
 
 class Shape(ABC):
     """How rows of some width are cut up for a pass."""

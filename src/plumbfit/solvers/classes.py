@@ -9,6 +9,8 @@ import numpy as np
 
 from plumbfit.rows import Floats, Index, Rows, RowSet
 
+MOST_CLASSES = 100
+
 
 def class_counts(rows: RowSet, classes: int) -> Index:
     return rows.reduce(

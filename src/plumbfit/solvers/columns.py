@@ -25,7 +25,7 @@ class StandardColumns:
         self.problem, self.rows = problem, problem.sample.held
         rows, moments = self.rows, problem.moments
         self.shape = len(rows), len(problem.active)
-        weights = np.ones(len(rows)) if rows.weights is None else rows.pick(rows.weights)
+        weights = rows.own_weights()
         self.shares: Floats = weights / weights.sum()
         """The row weights, which sum to 1."""
         unit = problem.target_unit

@@ -51,8 +51,8 @@ def _root_of_scatter(problem: Problem, solution: Solution, whitener: Floats) -> 
 
     def scatter(part: Rows) -> Floats:
         products = np.zeros((whitener.shape[1] + 1,) * 2)
-        for x, y, weights in part.blocks():
-            shares = (np.ones(len(y)) if weights is None else weights) / total
+        for block in part.blocks():
+            x, y, shares = block.x, block.y, block.own_weights() / total
             whitened, room = problem.leverage(x, shares, whitener)
             pulls = shares * (solution.predictor(x) - y) / unit / np.maximum(room, _LEAST_ROOM)
             scores = np.column_stack([whitened, np.ones(len(y))]) * pulls[:, None]

@@ -35,7 +35,7 @@ def cross_products_of(rows: Rows, x: Any) -> CrossProducts:
     origin, unit, offset = moments.origin, moments.unit, moments.offset
     extreme = is_extreme(np.maximum(-moments.low, moments.high))
     lines = Lines.of(framed(x.tocsr(), origin[:-1], unit[:-1] if extreme else None))
-    shares = (np.ones(len(rows)) if rows.weights is None else rows.pick(rows.weights)) / moments.weight
+    shares = rows.own_weights() / moments.weight
     target = rows.pick(rows.y) / unit[-1] - origin[-1] / unit[-1]
     ratio: Floats = np.ones(rows.width) if extreme else 1 / unit[:-1]
 

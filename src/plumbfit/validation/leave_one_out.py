@@ -30,7 +30,7 @@ def leave_one_out(plain: Sample, view: View, settings: Settings) -> HeldOut:
     total, mean = problem.moments.weight, problem.moments.mean[-1]
 
     def by_formula(block: Block) -> Floats:
-        shares = (np.ones(len(block.y)) if block.weights is None else block.weights) / total
+        shares = block.own_weights() / total
         _, room = problem.leverage(block.x, shares, whitener)
         gaps = np.column_stack([predictor(block.x) - block.y, mean - block.y])
         rooms = np.column_stack([room, 1 - shares])

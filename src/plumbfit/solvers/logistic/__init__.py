@@ -10,7 +10,7 @@ from plumbfit.findings import InputError
 from plumbfit.findings.wide import unfinished_tuning
 from plumbfit.rows import Floats, Rows, RowSet, single_threaded_blas
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.classes import class_weights
+from plumbfit.solvers.classes import MOST_CLASSES, class_weights
 from plumbfit.solvers.grids import lasso_grid, ridge_grid
 from plumbfit.solvers.logistic import answer, descent, inference
 from plumbfit.solvers.logistic.design import MOST_HELD
@@ -22,8 +22,6 @@ from plumbfit.solvers.solution import Solution, Uncertainty
 from plumbfit.solvers.solver import Solver
 from plumbfit.solvers.wide.shape import is_wide, refuse_too_large
 from plumbfit.summary import Moments
-
-MOST_CLASSES = 100
 
 # Two to a decade. Each is a fit of its own here, and the held-out loss is flat near its least.
 _RIDGE_GRID_SIZE = 21

@@ -69,7 +69,7 @@ def measure(task: Task, predictor: Predictor, *, careful: bool) -> Evidence:
     def of_block(block: Block) -> _Sums:
         x = block.x - origin if origin.any() else block.x
         losses, residuals = losses_and_residuals(task, product(slopes, x.T) + levels[:, None], block.y)
-        shares = (np.ones(len(x)) if block.weights is None else block.weights) / problem.moments.weight
+        shares = block.own_weights() / problem.moments.weight
         pulls = residuals * shares
         sums = _exact_sums(x / reach, pulls) if careful else _sums(x / reach if framed else x, pulls)
         return _Sums(*sums, float(losses.dot(shares)), np.einsum("ij,ij->i", pulls, residuals))
