@@ -7,9 +7,21 @@ import operator
 
 import numpy as np
 
+from plumbfit.findings import InputError
+from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats, Index, Rows, RowSet
 
 MOST_CLASSES = 100
+
+
+def refuse_too_many_classes(count: int, name: str | None = None, hint: str = "") -> None:
+    """`hint` is appended to the message."""
+    if count > MOST_CLASSES:
+        target = "The target" if name is None else f"The target {quoted(name)}"
+        raise InputError(
+            f"{target} has more than the limit of {MOST_CLASSES} classes. "
+            f"Merge the rare ones or, if it is a quantity, fit a regression.{hint}"
+        )
 
 
 def class_counts(rows: RowSet, classes: int) -> Index:

@@ -182,7 +182,7 @@ def test_too_few_and_too_many_classes_are_refused():
     x = np.arange(202.0)[:, None]
     with pytest.raises(InputError, match="only one class"):
         LinearClassifier().fit(x, np.ones(202))
-    with pytest.raises(InputError, match="101 classes, and the limit is 100"):
+    with pytest.raises(InputError, match="more than the limit of 100 classes"):
         LinearClassifier().fit(x, np.arange(202) // 2)
 
 

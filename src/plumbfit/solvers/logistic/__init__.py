@@ -10,7 +10,7 @@ from plumbfit.findings import InputError
 from plumbfit.findings.wide import unfinished_tuning
 from plumbfit.rows import Floats, Rows, RowSet, single_threaded_blas
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.classes import MOST_CLASSES, class_weights
+from plumbfit.solvers.classes import class_weights, refuse_too_many_classes
 from plumbfit.solvers.grids import lasso_grid, ridge_grid
 from plumbfit.solvers.logistic import answer, descent, inference
 from plumbfit.solvers.logistic.design import MOST_HELD
@@ -50,11 +50,7 @@ def _goes_without_hessian(settings: Settings, rows: RowSet) -> bool:
 
 
 def refuse_classes(count: int, rows: RowSet) -> None:
-    if count > MOST_CLASSES:
-        raise InputError(
-            f"The target has {count:,} classes, and the limit is {MOST_CLASSES}. "
-            "Merge the rare ones or, if it is a quantity, fit a regression."
-        )
+    refuse_too_many_classes(count)
     if np.count_nonzero(class_weights(rows, count)) < 2:
         raise InputError(
             "The rows hold only one class, so there is nothing to tell apart. Check the target column."
