@@ -1,9 +1,10 @@
 """Scaling files into a folder: all of them, or none."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
@@ -17,7 +18,7 @@ from plumbfit.findings.reading import AMBIGUOUS_NUMBER
 from plumbfit.findings.wording import printable
 from plumbfit.model.file import SCALING
 from plumbfit.model.rescaling import TableScaling, learn_table_scaling
-from plumbfit.tables import atomic_write, refuse_overwrite
+from plumbfit.tables.atomic import Writer, refuse_overwrite, write_together
 from plumbfit.tables.parquet import write_parquet
 from plumbfit.tables.points import Respelling
 from plumbfit.tables.writing import csv_blocks
@@ -36,12 +37,14 @@ class Scaled:
 def learn_and_apply(
     files: Sequence[str], folder: Path, target: str | None, scaler: str, options: ColumnOptions
 ) -> Scaled:
-    paths, shards = _output_paths(files, folder), Shards(files[0], Reader.for_training(options), None)
+    paths = _output_paths(files, folder)
+    shards = Shards(files[0], Reader.for_training(options), None)
     scaling, findings = learn_table_scaling(shards, target, scaler, options)
     reader = scaling.recipe.reader(options)
     # The first file's pieces are already cut, which matters for one that cannot be opened twice.
     streams = [_stream(source, reader, scaling, scaling.apply) for source in (shards, *files[1:])]
-    _write_together(dict(zip(paths, streams, strict=True)), folder, scaling)
+    writers = _writers(paths, streams, guarded=True)
+    _fill(folder, writers | {folder / SCALING_FILE: lambda file: file.write(SCALING.encode(scaling))})
     told = {(found.code, found.columns) for found in findings}
     doubts = (found for found in streams[0].findings if found.code == AMBIGUOUS_NUMBER.code)
     findings += [found for found in doubts if (found.code, found.columns) not in told]
@@ -55,7 +58,7 @@ def apply_saved(
     paths, scaling = _output_paths(files, folder, [saved]), SCALING.read(saved)
     reader = (scaling.scaled_recipe if undo else scaling.recipe).reader(options)
     streams = [_stream(file, reader, scaling, scaling.undo if undo else scaling.apply) for file in files]
-    _write_together(dict(zip(paths, streams, strict=True)), folder, None, guarded=not undo)
+    _fill(folder, _writers(paths, streams, guarded=not undo))
     return Scaled(scaling, paths, [found for stream in streams for found in stream.findings])
 
 
@@ -85,35 +88,32 @@ def _output_paths(sources: Sequence[str], folder: Path, also_read: Sequence[obje
                 f"Two inputs would both be written to {printable(str(path))}. Rename one of them."
             )
     if folder.exists():
+        if any(Path(source).is_dir() and folder.samefile(source) for source in sources):
+            raise InputError(f"{printable(str(folder))} is an input, and would hold its rows twice.")
         for path in paths:
             refuse_overwrite(path, [*sources, *also_read])
     return paths
 
 
-def _write_together(
-    tables: dict[Path, Iterable[pl.DataFrame]],
-    folder: Path,
-    learned: TableScaling | None,
-    *,
-    guarded: bool = True,
-) -> None:
-    """No file takes its name until every one is whole, so a folder never mixes two scalings."""
+def _writers(paths: list[Path], streams: list[Stream[pl.DataFrame]], *, guarded: bool) -> dict[Path, Writer]:
+    def write(path: Path, frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
+        if path.suffix == ".parquet":
+            write_parquet(frames, file)
+        else:
+            file.writelines(csv_blocks(frames, guarded=guarded))
+
+    return {path: partial(write, path, stream) for path, stream in zip(paths, streams, strict=True)}
+
+
+def _fill(folder: Path, writers: dict[Path, Writer]) -> None:
+    """All the files or none, so that a folder never mixes two scalings."""
     is_new = not folder.exists()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make the folder {printable(str(folder))}: {error.strerror}.") from None
     try:
-        with ExitStack() as drafts:
-            for path, frames in tables.items():
-                file = drafts.enter_context(atomic_write(path))
-                if path.suffix == ".parquet":
-                    write_parquet(frames, file)
-                else:
-                    file.writelines(csv_blocks(frames, guarded=guarded))
-                file.flush()
-            if learned:
-                drafts.enter_context(atomic_write(folder / SCALING_FILE)).write(SCALING.encode(learned))
+        write_together(writers)
     finally:
         if is_new and not any(folder.iterdir()):
             folder.rmdir()

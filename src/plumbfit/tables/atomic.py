@@ -4,14 +4,16 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import printable
 from plumbfit.tables.sources.files import files_of
+
+Writer = Callable[[BinaryIO], object]
 
 
 def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:
@@ -27,6 +29,8 @@ def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -
             raise _cannot_write(path, f"there is no folder {printable(str(path.parent))}")
         if path.is_file() and any(_is_same_file(path, source) for source in inputs):
             raise _cannot_write(path, "it is also an input, which would be lost. Choose another name")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise _cannot_write(path, "permission denied")
 
 
 @contextmanager
@@ -34,6 +38,15 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only if the block ends without an error."""
     with _explained(Path(path)), _opened(Path(path)) as file:
         yield file
+
+
+def write_together(writers: Mapping[Path, Writer]) -> None:
+    """No file takes its name until all are on the disk."""
+    with ExitStack() as drafts:
+        for path, write in writers.items():
+            file = drafts.enter_context(atomic_write(path))
+            write(file)
+            _settle(file)
 
 
 @contextmanager
@@ -64,15 +77,38 @@ def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
 def _replacing(target: Path) -> Iterator[BinaryIO]:
     draft = target.with_name(f".plumbfit-{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as file:  # Unlike tempfile, this takes its mode from the umask.
+        with _drafting(draft) as file:
             with suppress(FileNotFoundError):
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                os.chmod(file.fileno(), stat.S_IMODE(target.stat().st_mode))  # noqa: PTH101
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            _settle(file)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _drafting(draft: Path) -> Iterator[BinaryIO]:
+    """Where the system allows, a draft has no name until it is whole, so even a kill leaves nothing behind.
+
+    Unlike those of `tempfile`, it takes its mode from the umask, and can be given a name.
+    """
+    with ExitStack() as opened:
+        try:
+            descriptors = os.open("/proc/self/fd", os.O_RDONLY)
+            opened.callback(os.close, descriptors)
+            unnamed = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+        except (AttributeError, OSError):
+            unnamed = None
+        yield opened.enter_context(draft.open("xb") if unnamed is None else os.fdopen(unnamed, "wb"))
+        if unnamed is not None:
+            os.link(str(unnamed), draft, src_dir_fd=descriptors)
+
+
+def _settle(file: BinaryIO) -> None:
+    file.flush()
+    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        os.fsync(file.fileno())
 
 
 def _is_same_file(path: Path, source: object) -> bool:

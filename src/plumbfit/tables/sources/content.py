@@ -11,8 +11,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-import chardet
-
 from plumbfit.findings import InputError
 from plumbfit.findings.errors import NoRowsError
 from plumbfit.findings.wording import printable, quoted
@@ -82,6 +80,10 @@ def not_in_encoding(content: Content, encoding: str) -> InputError:
 
 def detected_encoding(content: Content) -> str:
     head = content.head(_EXAMINED_BYTES)
+    if head.isascii() and b"\0" not in head:
+        return "ascii"  # chardet would take 90 ms to load its models and say the same.
+    import chardet
+
     found = chardet.detect(head, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(head))
     if found["encoding"] is None:
         raise InputError(
