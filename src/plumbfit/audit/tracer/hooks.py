@@ -5,12 +5,12 @@ import threading
 from typing import Any
 
 from plumbfit.audit.tracer import flow
-from plumbfit.audit.tracer.marks import Lost
-from plumbfit.audit.tracer.operation import Operation
 from plumbfit.audit.tracer.resting import Laps
-from plumbfit.audit.tracer.trace import Trace
-from plumbfit.audit.tracer.trail import BLANK, Traced
-from plumbfit.audit.tracer.values import shape_of
+from plumbfit.audit.tracer.state.marks import Lost
+from plumbfit.audit.tracer.state.operation import Operation
+from plumbfit.audit.tracer.state.trace import Trace
+from plumbfit.audit.tracer.state.trail import BLANK, Traced
+from plumbfit.audit.tracer.state.values import shape_of
 
 
 class Hooks(threading.local):

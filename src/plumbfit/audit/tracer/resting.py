@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from types import FrameType, ModuleType
 from typing import Any
 
-from plumbfit.audit.tracer.marks import model_in
-from plumbfit.audit.tracer.trace import Trace
-from plumbfit.audit.tracer.trail import Trail
-from plumbfit.audit.tracer.values import family
+from plumbfit.audit.tracer.state.marks import model_in
+from plumbfit.audit.tracer.state.trace import Trace
+from plumbfit.audit.tracer.state.trail import Trail
+from plumbfit.audit.tracer.state.values import family
 
 _QUIET_LAPS = 12
 _QUIET_OPERATIONS = 5_000

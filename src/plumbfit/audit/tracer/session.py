@@ -11,7 +11,7 @@ from typing import NoReturn
 from plumbfit.audit.report import Report
 from plumbfit.audit.tracer.program.launching import launch
 from plumbfit.audit.tracer.rules import judge
-from plumbfit.audit.tracer.trace import Trace
+from plumbfit.audit.tracer.state.trace import Trace
 
 
 class Session:

@@ -10,7 +10,7 @@ from types import CodeType, ModuleType
 
 from plumbfit.audit.tracer.hooks import Hooks
 from plumbfit.audit.tracer.program.rewriting import HOOKS, Rewriter
-from plumbfit.audit.tracer.trace import Trace
+from plumbfit.audit.tracer.state.trace import Trace
 
 # The rewriting recurses a few times for each level of an expression, and a long sum has many levels.
 _RECURSION_LIMIT = 20_000

@@ -13,7 +13,7 @@ from typing import Any
 from plumbfit.audit.notebook import code_cells, is_notebook
 from plumbfit.audit.tracer.program.compiling import Compiler, OwnModules
 from plumbfit.audit.tracer.program.magics import Shell, parse_cell
-from plumbfit.audit.tracer.trace import Trace
+from plumbfit.audit.tracer.state.trace import Trace
 
 
 def launch(trace: Trace, program: str, arguments: list[str]) -> None:

@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from plumbfit.audit.tracer.program import syntax
-from plumbfit.audit.tracer.sites import Form, Site
+from plumbfit.audit.tracer.state.sites import Form, Site
 from plumbfit.findings.audit import Place
 
 HOOKS = "<the audit's hooks>"

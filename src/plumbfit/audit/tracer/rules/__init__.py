@@ -2,7 +2,7 @@
 
 from plumbfit.audit.tracer.rules import leak, needless, nonfinite, refit, target_units, unscaled, untraced
 from plumbfit.audit.tracer.rules.evidence import Evidence
-from plumbfit.audit.tracer.trace import Trace
+from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.findings.audit import Located, seen
 
 _RULES = (leak, refit, nonfinite, unscaled, target_units, needless, untraced)

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from plumbfit.audit.tracer.marks import Marks, Model, Scaling, Score, Statistic, of
-from plumbfit.audit.tracer.rows import Ids, RowSet
-from plumbfit.audit.tracer.trace import Trace
+from plumbfit.audit.tracer.state.marks import Marks, Model, Scaling, Score, Statistic, of
+from plumbfit.audit.tracer.state.rows import Ids, RowSet
+from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.findings.audit import Contact, Place
 
 _MOST_GROUPS = 10

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from plumbfit.audit.tracer.marks import Statistic, of
 from plumbfit.audit.tracer.rules.evidence import Evidence
-from plumbfit.audit.tracer.trace import Intake
+from plumbfit.audit.tracer.state.marks import Statistic, of
+from plumbfit.audit.tracer.state.trace import Intake
 from plumbfit.findings import audit
 
 _TREES = {"tree", "forest", "boosting"}

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from plumbfit.audit.tracer.flow.spreads import spread_of
-from plumbfit.audit.tracer.marks import Model
-from plumbfit.audit.tracer.rows import FEWEST_ROWS
 from plumbfit.audit.tracer.rules.evidence import Evidence
+from plumbfit.audit.tracer.state.marks import Model
+from plumbfit.audit.tracer.state.rows import FEWEST_ROWS
+from plumbfit.audit.tracer.tracking.spreads import spread_of
 from plumbfit.findings import audit
 from plumbfit.scaling.advice import KINDS
 

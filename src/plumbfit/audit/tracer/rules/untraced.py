@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from plumbfit.audit.tracer.marks import Lost, Marks, of
-from plumbfit.audit.tracer.rows import Ids
 from plumbfit.audit.tracer.rules.evidence import Evidence
+from plumbfit.audit.tracer.state.marks import Lost, Marks, of
+from plumbfit.audit.tracer.state.rows import Ids
 from plumbfit.findings import audit
 
 

@@ -1,0 +1,1 @@
+"""Recognising statistics, models and scores in plain arithmetic."""

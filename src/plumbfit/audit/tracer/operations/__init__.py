@@ -1,0 +1,1 @@
+"""What Python's own syntax does to trails: operators, subscripts, assignments, loops and tests."""

@@ -1,0 +1,1 @@
+"""Finding and setting trails, and looking at the data where a trail is not enough."""

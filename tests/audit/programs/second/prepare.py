@@ -1,0 +1,2 @@
+def whiten(frame):
+    return frame.sub(frame.mean()).div(frame.std())
