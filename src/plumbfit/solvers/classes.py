@@ -24,20 +24,24 @@ def refuse_too_many_classes(count: int, name: str | None = None, hint: str = "")
         )
 
 
+def class_totals(rows: RowSet, classes: int) -> Floats:
+    """A line with each class's number of rows, and a line with its weight."""
+
+    def totals(part: Rows) -> Floats:
+        labels = part.pick(part.y).astype(np.intp)
+        counts = np.bincount(labels, minlength=classes)
+        weights = counts if part.weights is None else np.bincount(labels, part.pick(part.weights), classes)
+        return np.array([counts, weights], dtype=np.float64)
+
+    return rows.reduce(totals, operator.add)
+
+
 def class_counts(rows: RowSet, classes: int) -> Index:
-    return rows.reduce(
-        lambda part: np.bincount(part.pick(part.y).astype(np.intp), minlength=classes), operator.add
-    )
+    return class_totals(rows, classes)[0].astype(np.intp)
 
 
 def class_weights(rows: RowSet, classes: int) -> Floats:
-    """The total weight of each class."""
-
-    def totals(part: Rows) -> Floats:
-        weights = None if part.weights is None else part.pick(part.weights)
-        return np.bincount(part.pick(part.y).astype(np.intp), weights, classes).astype(np.float64)
-
-    return rows.reduce(totals, operator.add)
+    return np.asarray(class_totals(rows, classes)[1])
 
 
 def log_probabilities(scores: Floats) -> Floats:

@@ -52,6 +52,11 @@ class StandardColumns:
         products -= np.multiply.outer(np.ascontiguousarray(v.T).sum(axis=-1), self.problem.mean)
         return products.T
 
+    def through_rows(self, beta: Floats, level: float, row_weights: Floats) -> Floats:
+        """`(A + mean).T @ diag(row_weights) @ (A @ beta + level)`, in one trip through memory."""
+        slopes, shift = self.widened(beta * self.factor), float(beta.dot(self.problem.mean)) - level
+        return self.storage.through_rows(slopes, shift, row_weights)[self.problem.active] * self.factor
+
     def squares(self, row_weights: Floats) -> Floats:
         """The diagonal of `A.T @ diag(row_weights) @ A`, for weights that are not negative."""
         mean, active = self.problem.mean, self.problem.active

@@ -26,7 +26,7 @@ class DenseStorage:
     def __init__(self, sample: Sample, origin: Floats, divisor: Floats | None) -> None:
         self._rows, self._divisor = sample.held, divisor
         self._origin = origin if divisor is None else origin / divisor
-        self._moved = bool(origin.any())
+        self._moved, self.cells = bool(origin.any()), len(self._rows) * self._rows.width
         self._step = max(_CELLS_IN_PIECE // self._rows.width, _FEWEST_ROWS_IN_PIECE)
         self._pieces = [slice(top, top + self._step) for top in range(0, len(self._rows), self._step)]
         self._plain_roundings = min(self._step, len(self._rows)) + len(self._pieces).bit_length()
@@ -129,6 +129,7 @@ class SparseStorage:
         from plumbfit.summary.lines import Lines
 
         self._matrix = framed(sample.compressed, origin, divisor)
+        self.cells: int = self._matrix.nnz
         self._lines, self._by_row = Lines.of(self._matrix), self._matrix.format == "csr"
         ways: list[Callable[..., Floats]] = [self._lines.dots, self._lines.combined]
         self._across, self._down = ways if self._by_row else ways[::-1]

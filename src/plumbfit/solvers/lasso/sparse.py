@@ -4,7 +4,6 @@ A sweep of coordinate descent moves coefficients to and from 0, and conjugate gr
 that it left nonzero. Where the two make slow progress on few enough columns, the Hessian is formed after all.
 """
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,6 +15,7 @@ from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import ROUNDOFF
 from plumbfit.solvers.lasso.penalty import least_subgradient
 from plumbfit.solvers.lasso.quadratic import Minimum, minimise_along
+from plumbfit.solvers.wide.krylov import conjugate_gradients
 from plumbfit.summary.compiled import Array, compiled
 
 MOST_FACTORED = 4000
@@ -25,6 +25,8 @@ _MOST_ITERATIONS = 20_000
 _SWEEPS_IN_ROUND = 5
 _STEPS_IN_ROUND = 200
 _HALVINGS = 8
+# A direction with so little curvature shows that the columns are redundant.
+_FLAT = ROUNDOFF**0.5
 # A gradient is off by a few roundings of its terms' total size.
 _NOISE = 16 * ROUNDOFF
 # Visiting a sparse entry takes as long as this many operations of a dense factorisation.
@@ -162,52 +164,24 @@ class SparseQuadratic:
     ) -> int:
         """Move `b` towards the minimum that keeps its signs. Gives the number of products taken."""
         free = np.flatnonzero(b)
-        face = _Face(self.matrix[:, free], self.weights, self.means[free], diagonal[free])
+        matrix, means, own = self.matrix[:, free], self.means[free], diagonal[free]
+
+        def curved(v: Floats) -> Floats:
+            return np.asarray(matrix.T @ ((matrix @ v - means.dot(v)) * self.weights) + own * v)
+
         unrest = least_subgradient(self.gradient(b) + diagonal * b, thresholds, b)[free]
         goal = np.maximum(allowed[free] / 4, gain * np.abs(unrest).max(initial=0.0))
-        step, products = face.solve(-unrest, self._squares[free] + diagonal[free], goal, limit)
+        step, products = conjugate_gradients(
+            curved, -unrest, self._squares[free] + own, lambda _, left: (abs(left) <= goal).all(), limit, _FLAT
+        )
         for _ in range(_HALVINGS):
             crosses = (thresholds[free] > 0) & ((b[free] + step) * b[free] < 0)
             move = np.where(crosses, -b[free], step)
-            if move.dot(unrest + face.times(move) / 2) < 0:
+            if move.dot(unrest + curved(move) / 2) < 0:
                 b[free] += move
                 break
             step /= 4
         return products
-
-
-@dataclass(frozen=True, eq=False)
-class _Face:
-    """The Hessian of the nonzero coefficients."""
-
-    matrix: Any
-    weights: Floats
-    means: Floats
-    diagonal: Floats
-
-    def times(self, v: Floats) -> Floats:
-        scores = self.matrix @ v
-        scores -= self.means.dot(v)
-        scores *= self.weights
-        product: Floats = self.matrix.T @ scores + self.diagonal * v
-        return product
-
-    def solve(self, wanted: Floats, scale: Floats, goal: Floats, limit: int) -> tuple[Floats, int]:
-        """Conjugate gradients, preconditioned by the Hessian's diagonal `scale`."""
-        answer, direction, left, last = np.zeros(len(wanted)), np.zeros(len(wanted)), wanted.copy(), math.inf
-        for done in range(limit):
-            if (np.abs(left) <= goal).all():
-                return answer, done
-            size = left.dot(left / scale)
-            direction = left / scale + size / last * direction
-            image = self.times(direction)
-            curvature = direction.dot(image)
-            if curvature <= ROUNDOFF**0.5 * direction.dot(scale * direction):  # The columns are redundant.
-                return answer, done + 1
-            answer += size / curvature * direction
-            left -= size / curvature * image
-            last = size
-        return answer, limit
 
 
 @compiled

@@ -30,6 +30,8 @@ _FOLD_TOLERANCE, _PATH_TOLERANCE = 1e-9, 1e-6
 _CELLS_IN_BATCH = 2**22
 # Many classes' Hessian costs the square of their number, and a product with it just their number.
 _MOST_COUPLED = 1000
+# From here a Hessian costs as much as a fit by products, unless the rows are so many that a subsample serves.
+_COSTLY_HESSIAN, _ROWS_TO_SPARE = 400, 160
 
 
 def choose(settings: Settings, rows: RowSet) -> Solver:
@@ -42,7 +44,10 @@ def choose(settings: Settings, rows: RowSet) -> Solver:
 
 def _goes_without_hessian(settings: Settings, rows: RowSet) -> bool:
     """Without a penalty only the Hessian can prove anything, so it is then formed wherever it fits."""
-    many = settings.equations > 1 and rows.width * settings.equations > _MOST_COUPLED
+    size = rows.width * settings.equations
+    many = (settings.equations > 1 and size > _MOST_COUPLED) or (
+        size >= _COSTLY_HESSIAN and len(rows) < _ROWS_TO_SPARE * size
+    )
     thin = rows.is_sparse and len(rows) * rows.width > MOST_HELD
     return is_wide(rows, settings.equations) or (
         isinstance(rows, Rows) and (many or thin) and (settings.tuned or settings.fixed_alpha > 0)

@@ -11,7 +11,7 @@ from plumbfit.rows import Floats
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.check import refuse_underflow
 from plumbfit.solvers.logistic.check import UNPROVEN, check_smooth
-from plumbfit.solvers.logistic.check_lasso import MOST_CHECKED, Ties, check_support
+from plumbfit.solvers.logistic.check_lasso import Ties, check_support
 from plumbfit.solvers.logistic.check_ridge import check_ridge
 from plumbfit.solvers.logistic.evidence import measure
 from plumbfit.solvers.logistic.fitting import Fitter
@@ -19,9 +19,9 @@ from plumbfit.solvers.logistic.pieces import Piece
 from plumbfit.solvers.logistic.search import Outcome
 from plumbfit.solvers.logistic.separation import Watch, culprits
 from plumbfit.solvers.logistic.task import Task
+from plumbfit.solvers.logistic.whitener import MOST_FORMED
 from plumbfit.solvers.redundancy import redundancy_findings
 from plumbfit.solvers.solution import Check, Solution
-from plumbfit.solvers.wide.shape import is_wide
 
 # The check's bound can be a few hundred times the error, most of all when it rests on a subsample.
 _FIRST_TOLERANCE, _LAST_TOLERANCE = 5e-9, 1e-15
@@ -31,6 +31,8 @@ _ALWAYS_CAREFUL_CELLS = 2**18
 _FAR_OUT = 1e3
 # The penalty goes by the square of a column's unit, so units this far apart span twelve digits.
 _UNLIKE_UNITS = 1e6
+# Where the fit needs no Hessian, looking for redundancy among more columns than this would outlast it.
+_MOST_SEARCHED = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +113,7 @@ def _redundancy(fitter: Fitter, alpha: float, verdict: Verdict) -> tuple[Finding
     task = fitter.task
     if verdict.ties is not None and len(verdict.ties.columns):
         return (lasso.tied_columns(_names(task, verdict.ties.columns)),)
-    if is_wide(task.rows) or (alpha and task.settings.l1_share == 1):
+    if (task.wide and task.columns > _MOST_SEARCHED) or (alpha and task.settings.l1_share == 1):
         return ()
     curvature = fitter.curvature(alpha)
     return () if curvature is None else redundancy_findings(curvature)
@@ -128,9 +130,9 @@ def _failure(fitter: Fitter, alpha: float, outcome: Outcome, bound: float, *, re
     if outcome.ending == "exhausted":
         return wide.out_of_iterations(outcome.iterations, bound, well_scaled=well_scaled)
     used = int(outcome.theta.any(axis=0).sum()) * len(outcome.theta)
-    if task.wide and used > MOST_CHECKED:
+    if task.wide and used > MOST_FORMED:
         if alpha and task.settings.l1_share == 1:
-            return logistic.too_many_to_check(used, MOST_CHECKED)
+            return logistic.too_many_to_check(used, MOST_FORMED)
         return wide.weak_penalty(alpha, bound, well_scaled=well_scaled) if alpha else wide.no_proof()
     if task.columns and _has_far_rows(task, outcome.theta):
         column = np.abs(outcome.theta[:, : task.columns]).max(axis=0).argmax(keepdims=True)

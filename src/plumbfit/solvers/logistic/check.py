@@ -23,7 +23,7 @@ from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.evidence import Evidence, worst_score_error
 from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.task import Task
-from plumbfit.solvers.logistic.whitener import Whitener, whiten
+from plumbfit.solvers.logistic.whitener import Hessian, Whitener
 from plumbfit.solvers.solution import Check
 
 # Past this the argument still holds for a while, but the bound is far from verifying anything.
@@ -145,7 +145,7 @@ def check_smooth(
 ) -> Check:
     """For a smooth penalty. `rows` are all the rows, or some at the shares that they have in all."""
     theta = evidence.theta
-    whitener = whiten(rows, theta, penalty.ridge, basis)
+    whitener = Hessian(rows).whitener(theta, penalty.ridge, basis)
     free = np.ones(theta.shape, dtype=bool)
     slack = (
         slack_of(task, whitener, free, whitener.hessian)

@@ -16,12 +16,9 @@ from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.evidence import Evidence
 from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.task import Task
-from plumbfit.solvers.logistic.whitener import Whitener, pin_shifts
+from plumbfit.solvers.logistic.whitener import MOST_FORMED, Whitener, pin_shifts
 from plumbfit.solvers.redundancy import involved
 from plumbfit.solvers.solution import Check
-
-MOST_CHECKED = 5000
-"""The most coefficients whose Hessian the check will form."""
 
 # How much further than the gradient's size the answer is first assumed to lie.
 _FIRST_GUESS = 2.0**8
@@ -47,7 +44,7 @@ def check_support(task: Task, evidence: Evidence, penalty: Penalty) -> tuple[Che
         free = room <= margin
         if not free.any():
             return Check(0.0), None
-        if task.wide and np.count_nonzero(free.any(axis=0)) * len(free) > MOST_CHECKED:
+        if task.wide and np.count_nonzero(free.any(axis=0)) * len(free) > MOST_FORMED:
             break
         radius, check, ties = _Support(task, evidence, penalty, free).located()
         # A standard column's gradient changes by less than the Hessian norm of the move.

@@ -139,7 +139,9 @@ class Design:
 
     def dense(self, piece: Piece) -> Floats:
         """The standard columns of a dense piece, without the ones."""
-        return np.asarray(piece.x[:, self.kept] * self.factor - self.mean)
+        columns: Floats = np.multiply(piece.x[:, self.kept], self.factor, order="F")
+        columns -= self.mean
+        return columns
 
     def restricted(self, columns: Index) -> Design:
         """Some of the columns, copied out of the pieces."""
@@ -191,7 +193,7 @@ def stream(problem: Problem, rows: RowSet, classes: Floats, share_per_weight: Fl
     """Dense blocks of `rows`, whose shares depend on their class. Each of `classes` has an equation."""
     origin, reach, active = problem.origin[:-1], problem.reach[:-1], problem.active
     shifted, extreme = origin.any(), is_extreme(reach)
-    kind = FusedPiece if isinstance(rows, Rows) and math.prod(rows.x.shape) >= _WORTH_COMPILING else Piece
+    kind = FusedPiece if len(problem.sample) * rows.width >= _WORTH_COMPILING else Piece
     held = isinstance(rows, Rows) and len(rows) * rows.width <= MOST_HELD
     size = len(rows) if held else max(_CELLS_IN_PIECE // rows.width, rows.block_size)
 
@@ -212,5 +214,5 @@ def stream(problem: Problem, rows: RowSet, classes: Floats, share_per_weight: Fl
     if not held:
         return design
     (piece,) = pieces(rows)
-    whole = replace(piece, x=np.asfortranarray(design.dense(piece)))
+    whole = replace(piece, x=design.dense(piece))
     return Design.of_piece(whole, np.zeros(len(active)), design.intercept)

@@ -11,14 +11,16 @@ from plumbfit.rows import Floats
 from plumbfit.rows.arrays import norm
 from plumbfit.solvers.curvature import Curvature, factorise
 from plumbfit.solvers.logistic import newton
+from plumbfit.solvers.logistic.loss import chances
 from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.search import Aim, Outcome, follow
 from plumbfit.solvers.logistic.separation import Separation, Watch
 from plumbfit.solvers.logistic.subsample import Subsample
 from plumbfit.solvers.logistic.task import Task
-from plumbfit.solvers.logistic.whitener import whiten
+from plumbfit.solvers.logistic.whitener import Whitener
 
 if TYPE_CHECKING:
+    from plumbfit.solvers.logistic.conjugate import Conjugate
     from plumbfit.solvers.logistic.proximal import Proximal
 
 DEFAULT_MAX_ITER = 500
@@ -47,7 +49,7 @@ class Fitter:
         """For falling alphas."""
         task, positive = self.task, alphas[alphas > 0]
         if task.is_trivial or task.wide or task.settings.l1_share:
-            resume = partial(self.resume, tolerance=tolerance, max_iter=self.max_iter)
+            resume = partial(self._resume, aim=Aim(tolerance, self.max_iter))
             yield from follow(positive, task.start, lambda at, start: resume(start, positive[at]))
         else:
             outcomes = newton.fit_all(self.sample, positive, None, Aim(tolerance, self.max_iter))
@@ -55,6 +57,9 @@ class Fitter:
         yield from (self.fit(0.0, tolerance) for _ in alphas[len(positive) :])
 
     def resume(self, theta: Floats, alpha: float, tolerance: float, max_iter: int) -> Outcome:
+        return self._resume(theta, alpha, Aim(tolerance, max_iter, for_check=True))
+
+    def _resume(self, theta: Floats, alpha: float, aim: Aim) -> Outcome:
         task, penalty = self.task, self.task.penalty(alpha)
         if task.is_trivial:
             return Outcome(theta, 0, "converged")
@@ -63,12 +68,10 @@ class Fitter:
             if penalty.has_corners:
                 return self._proximal.resume(theta, penalty, aim)
             if task.wide:
-                from plumbfit.solvers.logistic import conjugate
+                return self._conjugate.resume(theta, penalty, aim)
+            return newton.resume(self.sample.hessian, theta, penalty, self.basis(alpha), aim)
 
-                return conjugate.resume(task, theta, penalty, aim)
-            return newton.resume(task.design, theta, penalty, self.basis(alpha), aim)
-
-        return self._watched(alpha, Aim(tolerance, max_iter), method)
+        return self._watched(alpha, aim, method)
 
     def curvature(self, alpha: float) -> Curvature | None:
         """That of least squares, which knows the redundant columns; or None if there plainly are none."""
@@ -86,14 +89,22 @@ class Fitter:
 
     @cached_property
     def _is_plain(self) -> bool:
-        """Columns that are independent in a subsample are so in all the rows, which spares a pass."""
+        """Read off the first Hessian. Columns that are independent in a subsample are so in all the rows."""
         task, sample = self.task, self.sample
-        if task.wide or sample.thinned is None:
+        if task.wide or task.is_trivial:
             return not task.columns
         while sample.thinned is not None:
             sample = sample.thinned
-        whitener = whiten(sample.design, np.zeros(task.shape), np.zeros(task.shape[1]), None)
-        return norm(whitener.matrix) <= _MOST_PLAIN_WHITENER
+        # With no slopes every row curves alike, so each equation's block is a multiple of the cross-products.
+        size, chance = task.shape[1], chances(task.start[:, -1:])[0, 0]
+        block = sample.hessian.at(task.start)[:size, :size]
+        return bool(0 < norm(Whitener(block).matrix) * (chance * (1 - chance)) ** 0.5 <= _MOST_PLAIN_WHITENER / 2)
+
+    @cached_property
+    def _conjugate(self) -> "Conjugate":
+        from plumbfit.solvers.logistic.conjugate import Conjugate
+
+        return Conjugate(self.task)
 
     @cached_property
     def _proximal(self) -> "Proximal":

@@ -1,4 +1,4 @@
-"""A piece's totals for one point of one equation, in a loop that reads each row just once."""
+"""A piece's totals for one point of one equation, in loops that fetch each cell from memory just once."""
 
 import math
 
@@ -14,7 +14,7 @@ _RUNS = 4
 
 
 @compiled
-def totals(x: Floats, marks: Flags, shares: Floats, slopes: Floats, level: float) -> Floats:
+def by_rows(x: Floats, marks: Flags, shares: Floats, slopes: Floats, level: float) -> Floats:
     """The gradient in the slopes, that in the level, and the cost."""
     count, width = x.shape
     sums, length = np.zeros(width + 2), count // _RUNS
@@ -32,6 +32,37 @@ def totals(x: Floats, marks: Flags, shares: Floats, slopes: Floats, level: float
         for column in range(width):
             sums[column] += a * x[i, column]
     return sums
+
+
+@compiled
+def by_columns(
+    cells: Floats, pitch: int, marks: Flags, shares: Floats, slopes: Floats, level: float
+) -> Floats:
+    """The same, for columns that start `pitch` cells apart. Their second reading is from the cache."""
+    count, width = len(marks), len(slopes)
+    sums, pulls = np.zeros(width + 2), np.full(count, level)
+    for j in range(0, width, _RUNS):
+        w, x, y, z = _four_columns(cells, pitch, count, j, width)
+        a, b = slopes[j], slopes[j + 1] if j + 1 < width else 0.0
+        c, d = slopes[j + 2] if j + 2 < width else 0.0, slopes[j + 3] if j + 3 < width else 0.0
+        for i in range(count):
+            pulls[i] += (a * w[i] + b * x[i]) + (c * y[i] + d * z[i])
+    for i in range(count):
+        pulls[i] = _pull(pulls[i], marks[i], shares[i], sums)
+    for j in range(0, width, _RUNS):
+        w, x, y, z = _four_columns(cells, pitch, count, j, width)
+        dots = _four_dots(w, x, y, z, pulls)
+        for run in range(min(_RUNS, width - j)):
+            sums[j + run] = dots[run]
+    return sums
+
+
+@inlined
+def _four_columns(cells: Floats, pitch: int, count: int, first: int, width: int) -> tuple[Floats, ...]:
+    """The last column stands in for any beyond it."""
+    a, b = first * pitch, min(first + 1, width - 1) * pitch
+    c, d = min(first + 2, width - 1) * pitch, min(first + 3, width - 1) * pitch
+    return cells[a : a + count], cells[b : b + count], cells[c : c + count], cells[d : d + count]
 
 
 @inlined

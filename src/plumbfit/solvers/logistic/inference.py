@@ -14,7 +14,7 @@ from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.fitting import Fitter
 from plumbfit.solvers.logistic.loss import losses_and_residuals
 from plumbfit.solvers.logistic.pieces import Piece
-from plumbfit.solvers.logistic.whitener import whiten
+from plumbfit.solvers.logistic.whitener import Hessian
 from plumbfit.solvers.redundancy import involved
 from plumbfit.solvers.solution import Solution, Uncertainty
 
@@ -26,7 +26,7 @@ def uncertainty(fitter: Fitter, solution: Solution, robust: bool) -> Uncertainty
         return None
     theta, curvature = task.point(solution.predictor), fitter.curvature(0.0)
     # `root @ root.T` becomes the covariance of the standard coefficients.
-    root = whiten(task.design, theta, np.zeros(task.shape[1]), fitter.basis(0.0)).matrix
+    root = Hessian(task.design).whitener(theta, np.zeros(task.shape[1]), fitter.basis(0.0)).matrix
     if robust:
         root = root.dot(_root_of_scatter(task.design, theta, root))
     root = root.reshape(*task.shape, -1) / math.sqrt(problem.moments.weight)

@@ -5,18 +5,16 @@ many rows, the start and the first Hessian come from a subsample. Only the speed
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from plumbfit.rows import Floats
-from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.penalty import Penalty
-from plumbfit.solvers.logistic.search import Aim, Outcome, follow, run, search
+from plumbfit.solvers.logistic.search import Aim, Outcome, follow, minimised, run, search
 from plumbfit.solvers.logistic.subsample import Subsample
-from plumbfit.solvers.logistic.whitener import Whitener, whiten
+from plumbfit.solvers.logistic.whitener import Hessian, Whitener
 
 # Passes are bound by memory and Hessians by arithmetic, which makes one cost a pass for each so many entries.
 ENTRIES_FOR_A_PASS = 15
@@ -26,23 +24,34 @@ _MOST_SAVING = 4
 GOOD_PROGRESS = 0.2
 # A subsample's answer differs from the whole one by more than this anyway.
 _ROUGH = Aim(tolerance=0.02, max_iter=20)
+# A move this long changes a typical row's log odds by about as much, and its curvature by no larger a share.
+_NEAR = 0.2
 
 
 class QuasiNewton:
-    """Steps `-W W' g`, from a first `W` if there is one."""
+    """Steps `-W W' g`. A basis confines the slopes to the span of its columns."""
 
     def __init__(
-        self, measure: Callable[[Floats], Whitener], first: Whitener | None, patience: float
+        self,
+        hessian: Hessian,
+        penalty: Penalty,
+        basis: Floats | None = None,
+        first: Whitener | None = None,
+        searches: int = 1,
     ) -> None:
-        """`patience` is the number of steps that cost as much as measuring the Hessian."""
-        self._measure, self._patience, self._age = measure, patience, 0
+        """`searches` is how many share each pass."""
+        self._hessian, self._ridge, self._basis, self._age = hessian, penalty.ridge, basis, 0
+        self._patience = math.prod(hessian.design.shape) / ENTRIES_FOR_A_PASS * min(searches, _MOST_SAVING)
+        """The number of steps that cost as much as measuring the Hessian."""
         self._factor = None if first is None else first.matrix
         self._last: tuple[Floats, Floats] | None = None
 
     def __call__(self, theta: Floats, gradient: Floats, last_length: float) -> Floats:
         flat = gradient.ravel()
         if self._factor is None or last_length < 1 or not self._serves(self._factor, flat):
-            self._factor, self._age = self._measure(theta).matrix, 0
+            within = _NEAR if self._factor is None else 0.0
+            self._factor = self._hessian.whitener(theta, self._ridge, self._basis, within).matrix
+            self._age = 0
         whitened = flat.dot(self._factor)
         step = -self._factor.dot(whitened)
         self._last, self._age = (whitened, step), self._age + 1
@@ -64,38 +73,28 @@ class QuasiNewton:
 
 
 def fit_all(sample: Subsample, alphas: Floats, basis: Floats | None, aim: Aim) -> list[Outcome]:
-    """The answers for falling alphas. A basis confines the slopes to the span of its columns."""
+    """The answers for falling alphas."""
     penalties = [sample.task.penalty(alpha) for alpha in alphas]
     return _fit_all(sample, alphas, penalties, basis, aim)
 
 
-def resume(design: Design, theta: Floats, penalty: Penalty, basis: Floats | None, aim: Aim) -> Outcome:
-    """Search from `theta`, with all the rows' Hessian."""
-    return _side_by_side(design, [(theta, penalty, None)], basis, aim)[0]
+def resume(hessian: Hessian, theta: Floats, penalty: Penalty, basis: Floats | None, aim: Aim) -> Outcome:
+    """Search from `theta`, on the Hessian's rows."""
+    return minimised(hessian.design, theta, penalty, QuasiNewton(hessian, penalty, basis), aim)
 
 
 def _fit_all(
-    sample: Subsample, alphas: Floats, penalties: list[Penalty], basis: Floats | None, aim: Aim
+    sample: Subsample, alphas: Floats, penalties: Sequence[Penalty], basis: Floats | None, aim: Aim
 ) -> list[Outcome]:
-    design, thinner = sample.design, sample.thinned
+    hessian, thinner, task = sample.hessian, sample.thinned, sample.task
     if thinner is None:
-        start = sample.task.start
-        return list(follow(alphas, start, lambda at, theta: resume(design, theta, penalties[at], basis, aim)))
-    firm = [replace(each, ridge=np.hypot(each.ridge, thinner.prior)) for each in penalties]
-    starts = [
-        (rough.theta, penalty, whiten(thinner.design, rough.theta, firmer.ridge, basis))
-        for rough, firmer, penalty in zip(
-            _fit_all(thinner, alphas, firm, basis, _ROUGH), firm, penalties, strict=True
+        return list(
+            follow(alphas, task.start, lambda at, theta: resume(hessian, theta, penalties[at], basis, aim))
         )
-    ]
-    return _side_by_side(design, starts, basis, aim)
-
-
-def _side_by_side(
-    design: Design, starts: Sequence[tuple[Floats, Penalty, Whitener | None]], basis: Floats | None, aim: Aim
-) -> list[Outcome]:
-    patience, searches = math.prod(design.shape) / ENTRIES_FOR_A_PASS * min(len(starts), _MOST_SAVING), []
-    for theta, penalty, first in starts:
-        steps = QuasiNewton(partial(whiten, design, ridge=penalty.ridge, basis=basis), first, patience)
-        searches.append(search(theta, penalty, steps, aim, design.columns))
-    return run(design, searches)
+    firm = [replace(each, ridge=np.hypot(each.ridge, thinner.prior)) for each in penalties]
+    searches = []
+    for at, rough in enumerate(_fit_all(thinner, alphas, firm, basis, _ROUGH)):
+        first = thinner.hessian.whitener(rough.theta, firm[at].ridge, basis, _ROUGH.tolerance)
+        steps = QuasiNewton(hessian, penalties[at], basis, first, len(alphas))
+        searches.append(search(rough.theta, penalties[at], steps, aim, task.columns))
+    return run(hessian.design, searches)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from plumbfit.rows import Flags, Floats
 from plumbfit.solvers.logistic.loss import losses_and_residuals
@@ -56,13 +57,19 @@ class FusedPiece(Piece):
     """Dense rows of a table so large that a pass is bound by memory."""
 
     def totals(self, slopes: Floats, levels: Floats) -> Floats:
-        if len(slopes) > 1 or not self.x.flags.c_contiguous:
+        x, (down, across) = self.x, self.x.strides
+        by_columns = down == x.itemsize < across
+        if len(slopes) > 1 or not (x.flags.c_contiguous or by_columns):
             return super().totals(slopes, levels)
         from plumbfit.solvers.logistic import fused
 
-        x = self.x.view()
-        x.flags.writeable = False  # numba would compile once for each setting.
-        return fused.totals(x, self.marks[0], self.shares, slopes[0], levels[0])[None]
+        terms = self.marks[0], self.shares, slopes[0], levels[0]
+        # Always read-only, since numba would compile once for each setting.
+        if not by_columns:
+            return fused.by_rows(as_strided(x, writeable=False), *terms)[None]
+        pitch = across // down
+        cells = as_strided(x, ((x.shape[1] - 1) * pitch + len(x),), (down,), writeable=False)
+        return fused.by_columns(cells, pitch, *terms)[None]
 
 
 class SparsePiece(Piece):

@@ -11,7 +11,7 @@ from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.loss import chances, curving, losses_and_residuals
 from plumbfit.solvers.logistic.newton import ENTRIES_FOR_A_PASS, GOOD_PROGRESS
 from plumbfit.solvers.logistic.penalty import Penalty
-from plumbfit.solvers.logistic.search import Aim, Outcome, Steps, run, search
+from plumbfit.solvers.logistic.search import Aim, Outcome, Steps, minimised
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import pin_shifts
 
@@ -112,7 +112,7 @@ class Proximal:
         task = self._task
         if task.wide:
             return self._on_working_sets(theta, penalty, aim)
-        return _minimised(task.design, theta, penalty, _DenseSteps(self._hessian, penalty), aim)
+        return minimised(task.design, theta, penalty, _DenseSteps(self._hessian, penalty), aim)
 
     def _on_working_sets(self, theta: Floats, penalty: Penalty, aim: Aim) -> Outcome:
         """Solve on a copy of the likeliest columns, and widen it until no other wants to join."""
@@ -143,14 +143,10 @@ class Proximal:
         design, own = task.taken(columns), penalty[entries]
         swept = task.rows.is_sparse and len(columns) * len(theta) > _MOST_FORMED
         steps: Steps = _SparseSteps(design, own) if swept else _DenseSteps(CostHessian(design), own)
-        outcome = _minimised(design, theta[:, entries], own, steps, aim)
+        outcome = minimised(design, theta[:, entries], own, steps, aim)
         whole = np.zeros_like(theta)
         whole[:, entries] = outcome.theta
         return replace(outcome, theta=whole)
-
-
-def _minimised(design: Design, theta: Floats, penalty: Penalty, steps: Steps, aim: Aim) -> Outcome:
-    return run(design, [search(theta, penalty, steps, aim, design.columns)])[0]
 
 
 def _working_set(slopes: Floats, pressure: Floats) -> Index:

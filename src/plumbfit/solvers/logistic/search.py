@@ -35,6 +35,8 @@ class Aim:
     tolerance: float
     """For the relative error of the coefficients, as the lengths of the steps foretell it."""
     max_iter: int
+    for_check: bool = False
+    """Whether the answer has to be provable, and not just near."""
     is_endless: Callable[[Floats, Floats], bool] = lambda theta, step: False
     """Whether a point and its step prove that there is no minimum."""
 
@@ -104,6 +106,11 @@ def run(design: Design, searches: Sequence[Search]) -> list[Outcome]:
                 outcomes[number] = finished.value
                 del points[number]
     return [outcomes[number] for number in range(len(searches))]
+
+
+def minimised(design: Design, theta: Floats, penalty: Penalty, steps: Steps, aim: Aim) -> Outcome:
+    """One search by itself."""
+    return run(design, [search(theta, penalty, steps, aim, design.columns)])[0]
 
 
 def follow(alphas: Floats, start: Floats, fit: Callable[[int, Floats], Outcome]) -> Iterator[Outcome]:

@@ -19,6 +19,7 @@ from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.pieces import Piece
 from plumbfit.solvers.logistic.search import Aim
 from plumbfit.solvers.logistic.task import Task
+from plumbfit.solvers.logistic.whitener import Hessian
 
 # Steps towards a minimum soon shrink much faster than this. Those towards none do not shrink at all.
 _PERSISTENT = 0.4
@@ -155,7 +156,7 @@ def _suffice(task: Task, columns: Index, found: Separation) -> bool:
     entries = task.entries(columns)
     design, nothing = task.taken(columns), np.zeros(len(entries))
     watch = Watch(design, task.extent[entries])
-    aim = Aim(_LEAST_SHARE, _SIDE_SEARCH, watch)
-    newton.resume(design, task.start[:, entries], Penalty(nothing, nothing), None, aim)
+    aim = Aim(_LEAST_SHARE, _SIDE_SEARCH, is_endless=watch)
+    newton.resume(Hessian(design), task.start[:, entries], Penalty(nothing, nothing), None, aim)
     own = watch.found
     return own is not None and own.rows >= found.rows and own.complete >= found.complete

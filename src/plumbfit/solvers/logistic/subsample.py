@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from plumbfit.rows import Flags, Floats, Index, Rows, RowSet
+from plumbfit.rows import Flags, Floats, Rows, RowSet
 from plumbfit.rows.hashing import drawn
-from plumbfit.solvers.classes import class_counts, class_weights
 from plumbfit.solvers.logistic.design import Design, stream
 from plumbfit.solvers.logistic.task import Task
+from plumbfit.solvers.logistic.whitener import Hessian
 
 # The Hessian of r rows for each coefficient is off by about 1 / sqrt(r), and each pass gains that factor.
 _ROWS_FOR_A_COEFFICIENT = 40
@@ -23,29 +23,28 @@ _PRIOR_PRECISION = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Subsample:
-    """Some of a task's rows, with shares that give each class the weight that it has in the whole."""
+    """Some of a task's rows, with shares that make up for those left out."""
 
     task: Task
     rows: RowSet
+    chances: Floats
+    """With which a row of each class was drawn."""
     depth: int = 0
     """How many times the rows have been thinned."""
 
     @classmethod
     def of_all(cls, task: Task) -> Subsample:
-        return cls(task, task.rows)
+        return cls(task, task.rows, np.ones(task.settings.classes))
 
     @cached_property
-    def design(self) -> Design:
+    def hessian(self) -> Hessian:
         task = self.task
-        if not self.depth:
-            return task.design
-        own = class_weights(self.rows, task.settings.classes)
-        return stream(task.problem, self.rows, task.classes, task.class_shares / np.where(own > 0, own, 1.0))
+        return Hessian(self._design(task.share_per_weight / self.chances) if self.depth else task.design)
 
     @property
     def own_terms(self) -> Design:
         """These rows at the shares that they have in the whole, so their Hessian is a lower bound on its."""
-        return stream(self.task.problem, self.rows, self.task.classes, self.task.share_per_weight)
+        return self._design(self.task.share_per_weight)
 
     @property
     def prior(self) -> Floats:
@@ -63,19 +62,18 @@ class Subsample:
         )
         return self._thin(wanted) if wanted * _LEAST_THINNING <= count else None
 
+    def _design(self, share_per_weight: Floats) -> Design:
+        return stream(self.task.problem, self.rows, self.task.classes, share_per_weight)
+
     def _thin(self, wanted: int) -> Subsample:
-        classes, depth = self.task.settings.classes, self.depth + 1
-        counts = class_counts(self.rows, classes)
+        task, depth = self.task, self.depth + 1
         # Rare classes carry most of the curvature, so each class gets the same number of rows.
-        chances = wanted / len(self.task.present) / np.maximum(counts, 1)
+        chances = np.minimum(wanted / len(task.present) / np.maximum(task.class_counts, 1), self.chances)
+        kept = chances / self.chances
 
         def marks(part: Rows) -> Flags:
-            return drawn(part, chances[_labels(part)], depth)
+            return drawn(part, kept[part.pick(part.y).astype(np.intp)], depth)
 
         # Part by part, the hashes stay in the cache and use every core.
         *_, rows = self.rows.divide(lambda shard, _: shard.reduce(marks, np.append).view(np.int8))
-        return Subsample(self.task, rows, depth)
-
-
-def _labels(rows: Rows) -> Index:
-    return rows.pick(rows.y).astype(np.intp)
+        return Subsample(task, rows, chances, depth)

@@ -8,7 +8,7 @@ import numpy as np
 
 from plumbfit.rows import Flags, Floats, Index
 from plumbfit.scaling.predictor import Predictor
-from plumbfit.solvers.classes import class_weights
+from plumbfit.solvers.classes import class_totals
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.logistic.design import Design, stream
 from plumbfit.solvers.logistic.penalty import Penalty
@@ -28,7 +28,7 @@ class Task:
         self.wide = wide
         """Whether the Hessian of all the columns is out of reach."""
         self.problem, self.settings, self.rows = problem, problem.settings, problem.sample.rows
-        totals = class_weights(self.rows, self.settings.classes)
+        self.class_counts, totals = class_totals(self.rows, self.settings.classes)
         self.share_per_weight = np.full(len(totals), 1 / totals.sum())
         self.class_shares = totals / totals.sum()
         self.present = np.flatnonzero(self.class_shares)
@@ -70,6 +70,13 @@ class Task:
             return stream(self.problem, self.rows, self.classes, self.share_per_weight)
         piece = ImplicitPiece(self.standard_columns, self.marks, self.shares)
         return Design.of_piece(piece, np.zeros(self.columns), self.settings.intercept)
+
+    @cached_property
+    def explicit(self) -> Design:
+        """For wide rows, a design whose Hessian can be formed."""
+        if self.rows.is_sparse:
+            return self.taken(np.arange(self.columns))
+        return stream(self.problem, self.rows, self.classes, self.share_per_weight)
 
     def entries(self, columns: Index) -> Index:
         """Where these columns and the intercept are in an equation."""

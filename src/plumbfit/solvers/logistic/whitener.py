@@ -6,8 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from plumbfit.rows import Floats
-from plumbfit.rows.arrays import ROUNDOFF, SMALLEST
+from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
 from plumbfit.solvers.logistic.design import Design
+
+MOST_FORMED = 5000
+"""The most coefficients of a wide table whose Hessian is ever formed."""
 
 # Rounding can leave a Hessian indefinite by a few roundings for each row, so the first of these is nearly
 # always enough. The last suits any matrix with a unit diagonal.
@@ -43,22 +46,35 @@ class Whitener:
         return (self.basis @ self.inner.reshape(-1, self.basis.shape[1], size)).reshape(-1, size)
 
 
-def whiten(design: Design, theta: Floats, ridge: Floats, basis: Floats | None) -> Whitener:
-    """With a basis for the columns, each row is brought into it before anything is squared."""
-    if basis is None:
-        hessian, penalty, bordered = design.hessian(theta), np.diag(ridge * ridge), None
-    else:
-        bordered = np.zeros((design.shape[1], basis.shape[1] + design.intercept))
-        bordered[: len(basis), : basis.shape[1]], bordered[len(basis) :, -1] = basis, 1.0
-        hessian = design.hessian(theta, basis)
-        penalty = (bordered.T * (ridge * ridge)).dot(bordered)
-    count, size = design.equations, len(penalty)
-    blocks = hessian.reshape(count, size, count, size)
-    if count > 1:
-        pin_shifts(blocks, np.arange(size))
-    for equation in range(count):
-        blocks[equation, :, equation] += penalty
-    return Whitener(blocks.reshape(hessian.shape), bordered)
+class Hessian:
+    """The cost's Hessian on some rows. It remembers where it was last measured."""
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self._last: tuple[Floats, Floats | None, Floats] | None = None
+
+    def at(self, theta: Floats, basis: Floats | None = None, within: float = 0.0) -> Floats:
+        """Or at a point `within` that distance. With a basis, rows are brought into it before squaring."""
+        if self._last is None or self._last[1] is not basis or norm(theta - self._last[0]) > within:
+            self._last = theta, basis, self.design.hessian(theta, basis)
+        return self._last[2].copy()
+
+    def whitener(self, theta: Floats, ridge: Floats, basis: Floats | None, within: float = 0.0) -> Whitener:
+        """Of the objective's Hessian."""
+        design, hessian = self.design, self.at(theta, basis, within)
+        if basis is None:
+            penalty, bordered = np.diag(ridge * ridge), None
+        else:
+            bordered = np.zeros((design.shape[1], basis.shape[1] + design.intercept))
+            bordered[: len(basis), : basis.shape[1]], bordered[len(basis) :, -1] = basis, 1.0
+            penalty = (bordered.T * (ridge * ridge)).dot(bordered)
+        count, size = design.equations, len(penalty)
+        blocks = hessian.reshape(count, size, count, size)
+        if count > 1:
+            pin_shifts(blocks, np.arange(size))
+        for equation in range(count):
+            blocks[equation, :, equation] += penalty
+        return Whitener(hessian, bordered)
 
 
 def pin_shifts(blocks: Floats, entries: np.ndarray) -> None:

@@ -1,7 +1,6 @@
 """For many rows and many columns: conjugate gradients, with vectors as long as the shorter side."""
 
 import math
-from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -50,8 +49,10 @@ class Iterative:
             return bool(residual.dot(residual) <= 4 * alpha * aim**2 * squared_size)
 
         # Weights, and rows with few or many entries, make the diagonal uneven.
-        steps = conjugate_gradients(system.kernel_times, right, alpha, system.kernel_diagonal() + alpha)
-        change, iterations = _until(is_done, steps, limit)
+        diagonal = system.kernel_diagonal() + alpha
+        change, iterations = conjugate_gradients(
+            lambda u: system.kernel_times(u) + alpha * u, right, diagonal, is_done, limit
+        )
         return Step(moved_by_dual(system, answer, system.centred(change)), iterations)
 
     def _by_columns(self, answer: Answer | None, alpha: float, aim: float, limit: int) -> Step:
@@ -65,16 +66,7 @@ class Iterative:
         def is_done(change: Floats, gradient: Floats) -> bool:
             return bool(np.linalg.norm(gradient) <= max(alpha * aim * np.linalg.norm(start + change), noise))
 
-        change, iterations = _until(
-            is_done, conjugate_gradients(system.gram_times, right, alpha, system.stretch**-2 + alpha), limit
+        change, iterations = conjugate_gradients(
+            lambda b: system.gram_times(b) + alpha * b, right, system.stretch**-2 + alpha, is_done, limit
         )
         return Step(Answer(start + change), iterations)
-
-
-def _until(
-    is_done: Callable[[Floats, Floats], bool], steps: Iterator[tuple[Floats, Floats]], limit: int
-) -> tuple[Floats, int]:
-    for count, (x, residual) in enumerate(steps):
-        if count == limit or is_done(x, residual):
-            break
-    return x, count

@@ -18,28 +18,34 @@ _LEAST_SHARE = 2.0**-26
 
 
 def conjugate_gradients(
-    product: Product, right: Floats, shift: float, diagonal: Floats | float = 1.0
-) -> Iterator[tuple[Floats, Floats]]:
-    """Each iterate for `(K + shift) x = right` from zeros, with its residual, until rounding takes over.
+    product: Product,
+    right: Floats,
+    diagonal: Floats,
+    is_done: Callable[[Floats, Floats], bool | np.bool_],
+    limit: int,
+    flat: float = 0.0,
+) -> tuple[Floats, int]:
+    """The `x` of `K x = right`, from zeros, and the products taken. `diagonal` is a preconditioner.
 
-    `diagonal` is a preconditioner. Both arrays are overwritten by the next step.
+    It stops when `is_done(x, residual)`, when rounding takes over, or on meeting a direction that has under
+    `flat` of the curvature that the diagonal gives it.
     """
     x, residual, direction = np.zeros(len(right)), right.copy(), np.zeros(len(right))
     floor, before = ROUNDOFF**2 * right.dot(right), math.inf
-    yield x, residual
-    while residual.dot(residual) > floor:
+    for taken in range(limit):
+        if is_done(x, residual) or not residual.dot(residual) > floor:
+            return x, taken
         eased = residual / diagonal
         now = residual.dot(eased)
         direction *= now / before
         direction += eased
         image = product(direction)
-        image += shift * direction
         curvature, before = direction.dot(image), now
-        if not 0 < curvature < math.inf:
-            return
+        if not (flat and flat * direction.dot(diagonal * direction)) < curvature < math.inf:
+            return x, taken + 1
         x += now / curvature * direction
         residual -= now / curvature * image
-        yield x, residual
+    return x, limit
 
 
 def shifted_solutions(

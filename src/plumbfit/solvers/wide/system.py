@@ -51,10 +51,7 @@ class System:
 
     def gram_times(self, b: Floats) -> Floats:
         """`M' M b`. The fitted values are centred, so the columns that they meet need not be."""
-        columns, beta = self.columns, b / self.stretch
-        slopes, shift = columns.widened(beta * columns.factor), float(beta.dot(self.problem.mean))
-        products = columns.storage.through_rows(slopes, shift, columns.shares)[self.problem.active]
-        return products * columns.factor / self.stretch
+        return self.columns.through_rows(b / self.stretch, 0.0, self.columns.shares) / self.stretch
 
     def kernel(self) -> Floats:
         """`M M'`."""
