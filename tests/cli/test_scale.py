@@ -45,6 +45,7 @@ def test_the_saved_scaling_can_be_reused_and_undone(run):
     ("arguments", "message"),
     [
         ("train.csv -o .", "also an input"),
+        (". -o .", "rows twice"),
         ("train.csv ./train.csv -o out", "both be written"),
         ("train.csv test.csv -o out", "no column 'price' in test.csv"),
         ("train.csv -o houses.csv", "takes a folder"),
@@ -78,6 +79,15 @@ def test_copied_numbers_read_back_the_same(run):
     for name in "yz":
         np.testing.assert_array_equal(after.column(name).values, before.column(name).values)
     assert after.frame["note"][0] == "a,1"
+
+
+def test_categories_are_copied_as_they_are_spelled(run):
+    Path("codes.csv").write_text("x;code\n1,5;1,2\n2,5;3,10\n4;1,2\n")
+    run("scale codes.csv -o out --categorical code")
+    run("scale codes.csv --using out/scaling.json -o more")
+    run("scale out/codes.csv --undo out/scaling.json -o back")
+    for folder in ("out", "more", "back"):
+        assert pl.read_csv(f"{folder}/codes.csv")["code"].to_list() == ["1,2", "3,10", "1,2"]
 
 
 def test_undoing_takes_off_the_spreadsheet_guard(run):

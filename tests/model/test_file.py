@@ -54,6 +54,8 @@ def test_every_truncation_is_refused(path):
         ({"format": "other"}, "not a plumbfit model"),
         ({"features": []}, "do not match"),
         ({"rows": "many"}, "rows"),
+        ({"recipe": {"inputs": [{"name": "a", "kind": "text", "digits": 10**9}]}}, "format"),
+        ({"recipe": {"inputs": [{"name": "a", "kind": "number", "decimal": ";"}]}}, "format"),
         ({"settings": {"scaler": "other"}}, "scaler"),
     ],
 )

@@ -75,6 +75,7 @@ LATE_CHANGES = {
     "a late run of words": [f"{n % 50}" if n < 19_400 else "unknown" for n in STEPS],
     "an early run of words": [f"{n % 50}" if n > 2500 else "pending" for n in STEPS],
     "digits, then levels": [f"{n % 3}" if n < 9000 else "abcde"[n % 5] for n in STEPS],
+    "digits, then the same with zeros": [f"{n % 3}".zfill(1 + (n > 9000)) for n in STEPS],
     "empty, then levels": ["" if n < 9000 else "abc"[n % 3] for n in STEPS],
     "thousands proved late": [f"{1 + n % 9}.{100 + n % 800}" + ",5" * (n > 12_000) for n in STEPS],
 }
@@ -255,6 +256,13 @@ def test_no_file_or_folder_of_data_is_lost(tmp_path):
     (tmp_path / "c=1" / "_SUCCESS").write_text("done")
     assert plumbfit.fit(tmp_path / "c=1", "y").rows == 180
     assert list(plumbfit.fit(tmp_path / "**" / "*", "y").coefficients) == ["x", "other", "c"]
+
+
+def test_files_that_are_named_unlike_data_are_reported_or_read(tmp_path):
+    (parts_of(tmp_path, amounts("{}")) / "run.log").write_text(column_of(amounts("{}", 50)))
+    [found] = (each for each in plumbfit.fit(tmp_path, "y").findings if each.code == "skipped-files")
+    assert "'run.log'" in found.message
+    assert plumbfit.fit(tmp_path / "*.log", "y").rows == 50
 
 
 @pytest.mark.usefixtures("small_pieces")

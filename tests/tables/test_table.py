@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from collections import Counter
@@ -15,8 +14,7 @@ TRAINING = "Size;litres;zone;sold\n1,5;25.461;1;31/01/2024\n2,25;3.100;x;01/02/2
 @pytest.fixture
 def like(read):
     table = read(TRAINING)
-    stored = json.dumps([column.format.to_dict() for column in table.columns(table.names)])
-    return [ColumnFormat.from_dict(entry) for entry in json.loads(stored)]
+    return [column.format for column in table.columns(table.names)]
 
 
 @pytest.mark.parametrize(
@@ -54,23 +52,6 @@ def test_many_rows_typed_at_once(read, plain):
     table = read("a,b,c\n" + "1.5,x,3%\n" * 25_000)
     assert [set(cells) for cells in plain(table).values()] == [{1.5}, {"x"}, {0.03}]
     assert table.column("a") is table.columns(["a", "a"])[1]
-
-
-@pytest.mark.parametrize(
-    "stored",
-    [
-        None,
-        {"name": "x"},
-        {"name": 1, "kind": "text"},
-        {"name": "x", "kind": ["text"]},
-        {"name": "x", "kind": "text", "digits": 10**9},
-        {"name": "x", "kind": "number", "decimal": ";"},
-        {"name": "x", "kind": "number", "other": 1},
-    ],
-)
-def test_a_damaged_format_is_refused(stored):
-    with pytest.raises(InputError):
-        ColumnFormat.from_dict(stored)
 
 
 @pytest.mark.parametrize("options", [{"decimal": ";"}, {"separator": "ab"}, {"date_order": "ymd"}])

@@ -45,6 +45,18 @@ LONG_INTEGERS = Kind(
     "Whole numbers beyond 2^53 do not all fit in a float64. They are rounded, which does no harm to a "
     "quantity or a time. Where rounding would merge many distinct values, they are read as text.",
 )
+PADDED_LABELS = Kind(
+    "padded-labels",
+    "warning",
+    "A column of a few whole numbers writes some of them both with and without zeros in front, as 1 and 01. "
+    "Read as numbers they would merge, so they are read as labels.",
+)
+SKIPPED_FILES = Kind(
+    "skipped-files",
+    "warning",
+    "A folder holds files that are named like notes, logs or results, and so were not read as parts of the "
+    "table. A pattern that names their ending reads them.",
+)
 NONFINITE = Kind(
     "nonfinite",
     "warning",

@@ -68,7 +68,7 @@ class TableScaling:
     def scaled_recipe(self) -> Recipe:
         """Reads back what `apply` wrote: plain numbers, with the derived columns among them."""
         formats = tuple(ColumnFormat(each.name, "number", decimal=".") for each in self.columns)
-        return replace(self.recipe, inputs=formats, derive=(), categorical=(), missing=())
+        return replace(self.recipe, inputs=formats, derive=(), missing=())
 
 
 def learn_table_scaling(
@@ -94,7 +94,9 @@ def learn_table_scaling(
     findings = shards.findings(names)
     if constant := [each.name for each in columns if each.constant]:
         findings.append(constant_when_scaled(constant))
-    return TableScaling(scaler, len(rows), shards.recipe(names), columns), findings
+    recipe = shards.recipe(names)
+    labels = tuple(dict.fromkeys([*recipe.categorical, *shards.head.named(options.categorical)]))
+    return TableScaling(scaler, len(rows), replace(recipe, categorical=labels), columns), findings
 
 
 def _alone(name: str, rows: Rows) -> Rows:

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import printable
+from plumbfit.tables.sources.content import expanded
 from plumbfit.tables.sources.files import files_of
 
 Writer = Callable[[BinaryIO], object]
@@ -115,7 +116,8 @@ def _is_same_file(path: Path, source: object) -> bool:
     if not isinstance(source, str | os.PathLike):
         return False
     try:
-        files = (os.fstat(0) if file == "-" else Path(file).stat() for file in files_of(os.fsdecode(source)))
+        names, _ = files_of(os.fsdecode(source))
+        files = (os.fstat(0) if file == "-" else expanded(file).stat() for file in names)
         return any(os.path.samestat(path.stat(), file) for file in files)
     except (OSError, InputError):
         return False  # An input that cannot be opened is reported by its reader.

@@ -1,24 +1,17 @@
 """Typed columns, and the record of how each was read."""
 
-from dataclasses import asdict, dataclass, fields
-from typing import Any, Literal, Self, TypeAlias
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plumbfit.findings import Finding, InputError
-from plumbfit.findings.wording import quoted
 
 Floats: TypeAlias = NDArray[np.float64]
 Dates: TypeAlias = NDArray[np.datetime64]
 
 MAX_CODE_DIGITS = 64
-_CHOICES = {
-    "kind": ("number", "boolean", "text", "date"),
-    "decimal": (None, ".", ","),
-    "date_order": (None, "dmy", "mdy"),
-    "digits": (None, *range(1, MAX_CODE_DIGITS + 1)),
-}
 
 
 @dataclass(frozen=True)
@@ -36,20 +29,10 @@ class ColumnFormat:
     digits: int | None = None
     """The width of zero-padded codes such as 02134, whose zeros other programs drop."""
 
-    def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if value or key == "name"}
-
-    @classmethod
-    def from_dict(cls, stored: object) -> Self:
-        """The inverse of `to_dict`, for data that cannot be trusted."""
-        keys = {field.name for field in fields(cls)}
-        if not isinstance(stored, dict) or not {"name", "kind"} <= stored.keys() <= keys:
-            raise InputError(f"This is not the format of a column: {quoted(str(stored))}.")
-        for key, value in stored.items():
-            valid = value in _CHOICES[key] if key in _CHOICES else isinstance(value, str)
-            if not valid or isinstance(value, bool | float):
-                raise InputError(f"The {key} in a column's format cannot be {quoted(str(value))}.")
-        return cls(**stored)
+    def __post_init__(self) -> None:
+        is_known = self.decimal in (None, ".", ",") and self.date_order in (None, "dmy", "mdy")
+        if not is_known or not 0 <= (self.digits or 0) <= MAX_CODE_DIGITS:
+            raise ValueError("a column's format is not one that can be read")
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,11 +13,11 @@ from plumbfit.findings import Finding, InputError
 from plumbfit.findings.reading import LONG_INTEGERS, STRAY_TEXT
 from plumbfit.findings.wording import quoted
 from plumbfit.tables.cells.dates import is_date
-from plumbfit.tables.cells.integers import EXACT_BELOW, would_merge
+from plumbfit.tables.cells.integers import EXACT_BELOW, are_labels, would_merge
 from plumbfit.tables.cells.numbers import in_one_unit
 from plumbfit.tables.cells.numerals import OTHER_MARK, is_currency, parse_numerals
 from plumbfit.tables.cells.written import FEW_WORDS, MANY_VALUES, are_slips
-from plumbfit.tables.columns import Column, ColumnFormat, DateColumn, NumberColumn, TextColumn
+from plumbfit.tables.columns import Column, ColumnFormat, DateColumn, TextColumn
 from plumbfit.tables.table import Table
 
 _GLANCE = 1000
@@ -27,31 +27,31 @@ _GLANCE = 1000
 class Vote:
     format: ColumnFormat
     present: int
-    is_guess: bool
-    """Whether the cells left the decimal mark, or the order of day and month, open."""
-    is_varied: bool
     file: str
     place: str
+    is_guess: bool = False
+    """Whether the cells left the decimal mark, or the order of day and month, open."""
+    is_varied: bool = False
     unit: str | None = None
     """None where there is no number but 0, which is the same in any unit."""
     rounded: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, table: Table, name: str) -> Vote:
-        column, guessed, varied = table.column(name), False, False
+        column = table.column(name)
+        about = column.format, column.count, table.name, f"from {table.where(0)}"
+        if isinstance(column, TextColumn):
+            return cls(*about)
         if isinstance(column, DateColumn):
-            guessed, varied = column.doubt is not None, True
-        elif isinstance(column, NumberColumn):
-            # Where other columns use points, 1.234 is parsed as a fraction, and no mark is recorded.
-            presumed = column.format.decimal is None and bool((np.floor(column.values) < column.values).any())
-            guessed, varied = (
-                column.is_guess or presumed,
-                len(np.unique(column.values[:_GLANCE])) > MANY_VALUES,
-            )
-        vote = cls(column.format, column.count, guessed, varied, table.name, f"from {table.where(0)}")
-        if isinstance(column, NumberColumn) and (np.abs(column.values) > 0).any():
-            return replace(vote, unit=column.format.unit, rounded=column.rounded)
-        return vote
+            return cls(*about, is_guess=column.doubt is not None, is_varied=True)
+        values, glance = column.values, column.values[:_GLANCE]
+        # Where other columns use points, 1.234 is parsed as a fraction, and no mark is recorded.
+        presumed = column.format.decimal is None and bool((np.floor(values) < values).any())
+        is_varied = any(
+            len(set(some[~np.isnan(some)].tolist())) > MANY_VALUES for some in (glance[:20], glance)
+        )
+        unit = column.format.unit if is_varied or (np.abs(values) > 0).any() else None
+        return cls(*about, column.is_guess or presumed, is_varied, unit, column.rounded)
 
     @property
     def convention(self) -> str | None:
@@ -65,7 +65,7 @@ class Strays(NamedTuple):
     words: tuple[str, ...] = ()
     """A few spellings of the cells that would be missing."""
     unit: str | None = None
-    would_round: bool = False
+    would_confuse: bool = False
 
 
 def strays(column: Column, kind: str) -> Strays:
@@ -76,9 +76,10 @@ def strays(column: Column, kind: str) -> Strays:
         return _strays_among(cells.filter(~is_date(cells)))
     readings = (in_one_unit(parse_numerals(cells, mark)) for mark in OTHER_MARK)
     values, unit = max(readings, key=lambda reading: reading[0].count())
+    is_long = (values.abs() >= EXACT_BELOW) & cells.str.contains("^[+-]?[0-9]+$")
     return _strays_among(cells.filter(values.is_null()))._replace(
         unit=unit if (values != 0).any() else None,
-        would_round=((values.abs() >= EXACT_BELOW) & cells.str.contains("^[+-]?[0-9]+$")).any(),
+        would_confuse=is_long.any() or are_labels(cells),
     )
 
 
@@ -108,8 +109,10 @@ def agree(
     for vote in firm if kind != "date" or dates_matter else ():
         _refuse_conflict(by_file.setdefault(vote.file, vote), vote)
 
+    own = {file: replace(vote.format, unit=agreed.unit) for file, vote in by_file.items()}
+
     def correction(vote: Vote) -> ColumnFormat | None:
-        wanted = replace(by_file[vote.file].format, unit=agreed.unit) if vote.file in by_file else agreed
+        wanted = own.get(vote.file, agreed)
         numeric = {vote.format.kind, kind} <= {"number", "boolean"}
         if not (vote.format.kind == kind or numeric):
             return wanted
@@ -160,7 +163,7 @@ def _kind(votes: Sequence[Vote], find_strays: Callable[[str], list[Strays]]) -> 
     few_words = len({word for each in found for word in each.words}) <= FEW_WORDS
     recurring_notes = few_words and any(vote.is_varied for vote in votes)
     fits = are_slips(sum(vote.present for vote in votes) - count, count, recurring_notes=recurring_notes)
-    return kind if fits and not any(each.would_round for each in found) else "text", found
+    return kind if fits and not any(each.would_confuse for each in found) else "text", found
 
 
 def _one_unit(votes: Sequence[Vote], default: str) -> str:

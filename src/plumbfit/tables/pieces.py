@@ -1,15 +1,14 @@
 """A table as pieces that can each be read alone, in bounded memory, here or by a worker."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, BinaryIO, Protocol
 
 import polars as pl
 
+from plumbfit.findings import Finding
 from plumbfit.findings.wording import printable
 from plumbfit.rows.dask_arrays import computed, is_dask
 from plumbfit.rows.runner import Runner
@@ -17,16 +16,27 @@ from plumbfit.tables.columns import ColumnFormat
 from plumbfit.tables.names import folded
 from plumbfit.tables.options import ReadOptions
 from plumbfit.tables.sources import Grid, read_grid
-from plumbfit.tables.sources.content import Content, detected_encoding, explained
+from plumbfit.tables.sources.content import (
+    GZIP,
+    OLD_EXCEL,
+    PARQUET,
+    ZIP,
+    Content,
+    detected_encoding,
+    expanded,
+    explained,
+    rest_of,
+    unpacking,
+)
 from plumbfit.tables.sources.files import files_of, partition_of
-from plumbfit.tables.sources.frames import read_frame, read_parquet_rows, scan_parquet
+from plumbfit.tables.sources.frames import read_frame
+from plumbfit.tables.sources.parquet import read_parquet_rows, shape_of_parquet
 from plumbfit.tables.sources.stretches import HEAD_BYTES, Text, is_cut_in_place, spooled, stretches
 
 # Reading a file whole takes up to five times its size. The files of a folder are read several at a time.
 WHOLE_BYTES, WHOLE_CELLS, _IN_COMPANY = 48 * 2**20, 2**25, 4
 _USUAL_PACKING = 6
 _CELLS_IN_PIECE = 2**22
-_GZIP, _PARQUET, _ZIP = b"\x1f\x8b", b"PAR1", b"PK\x03\x04"
 
 
 class Piece(Protocol):
@@ -70,10 +80,11 @@ class _Partition:
 
 @dataclass(frozen=True, eq=False)
 class _InFolders:
-    """A piece with the columns that Hive keeps in the names of folders."""
+    """A piece with the columns that Hive keeps in the names of folders, and word of the files left out."""
 
     piece: Piece
     values: dict[str, str | None]
+    findings: tuple[Finding, ...]
 
     @property
     def estimated_rows(self) -> int:
@@ -88,7 +99,10 @@ class _InFolders:
             if folded(name) not in own
         }
         return replace(
-            grid, cells=grid.cells | added, original=lambda: grid.original().hstack([*added.values()])
+            grid,
+            cells=grid.cells | added,
+            original=lambda: grid.original().hstack([*added.values()]),
+            findings=(*grid.findings, *self.findings),
         )
 
 
@@ -103,13 +117,13 @@ def pieces_of(
         return computed(runner, [dask.delayed(_Partition)(frame, number) for number, frame in tasks])
     if not isinstance(source, str | os.PathLike):
         return [Whole(source)]
-    files = files_of(os.fsdecode(source))
+    files, findings = files_of(os.fsdecode(source))
     share = _IN_COMPANY if len(files) > 1 or runner.is_remote else 1
     pieces: list[Piece] = []
     for file in files:
         values = partition_of(file, os.fsdecode(source))
         cut = _cut(file, share, options, like, runner)
-        pieces += [_InFolders(piece, values) for piece in cut] if values else cut
+        pieces += [_InFolders(piece, values, findings) for piece in cut] if values or findings else cut
     return pieces
 
 
@@ -117,58 +131,53 @@ def _cut(
     file: str, share: int, options: ReadOptions, like: Sequence[ColumnFormat], runner: Runner
 ) -> Sequence[Piece]:
     if file == "-":
-        return _cut_standard_input(options, like, runner)
-    name, path = printable(file), Path(os.path.expanduser(file)).absolute()  # noqa: PTH111 (never raises)
-    # A worker has its own working folder.
-    whole = [Whole(Content(name, path) if runner.is_remote else file)]
-    with explained(name):
-        size = path.stat().st_size
-        if not path.is_file():
-            return [Whole(Content(name, path.read_bytes()))]
-        content = Content(name, path)
-        start = content.head(4)
-    if start == _PARQUET:
-        return _cut_parquet(content, share) or whole
-    if start == _ZIP or size * (_USUAL_PACKING if start.startswith(_GZIP) else 1) <= WHOLE_BYTES // share:
-        return whole
-    if not start.startswith(_GZIP):
-        encoding = options.encoding or detected_encoding(content)
-        if is_cut_in_place(content.head(HEAD_BYTES), encoding):
-            return stretches(Text(name, path, size, encoding), options, like, runner)
-    if runner.is_remote:  # Workers cannot see a temporary file of this process.
-        return whole
+        return _cut_stream("standard input", sys.stdin.buffer, options, like, runner)
+    content = Content(printable(file), path := expanded(file).absolute())  # A worker has its own folder.
+    with explained(content.name):
+        size, is_pipe = path.stat().st_size, not path.is_file()
+    if not is_pipe:
+        start, whole = content.head(4), [Whole(content if runner.is_remote else file)]
+        if start == PARQUET:
+            return _cut_parquet(content, share) or whole
+        is_packed = start.startswith(GZIP)
+        if (
+            start in (ZIP, OLD_EXCEL)
+            or (_unpacked_size(content, size) if is_packed else size) <= WHOLE_BYTES // share
+        ):
+            return whole
+        if not is_packed:
+            encoding = options.encoding or detected_encoding(content)
+            if is_cut_in_place(content.head(HEAD_BYTES), encoding):
+                return stretches(Text(content.name, path, size, encoding), options, like, runner)
+        if runner.is_remote:
+            return whole
     with content.open() as stream:
-        return stretches(spooled(name, stream, options.encoding), options, like, runner)
+        return _cut_stream(content.name, stream, options, like, runner)
+
+
+def _unpacked_size(content: Content, size: int) -> int:
+    """A gzip file ends with the size of its last member, modulo 4 GiB."""
+    with content.open() as file:
+        file.seek(max(size - 4, 0))
+        return max(int.from_bytes(file.read(), "little"), size * _USUAL_PACKING)
 
 
 def _cut_parquet(content: Content, share: int) -> list[Piece]:
-    rows, width = scan_parquet(
-        content, lambda scan: (scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
-    )
+    rows, width = shape_of_parquet(content)
     if rows * width <= WHOLE_CELLS // share**2:
         return []
     size = _CELLS_IN_PIECE // width + 1
     return [_ParquetRows(content, start, min(size, rows - start)) for start in range(0, rows, size)]
 
 
-def _cut_standard_input(
-    options: ReadOptions, like: Sequence[ColumnFormat], runner: Runner
+def _cut_stream(
+    name: str, packed: BinaryIO, options: ReadOptions, like: Sequence[ColumnFormat], runner: Runner
 ) -> Sequence[Piece]:
-    name, stream = "standard input", sys.stdin.buffer
-    head = stream.read(WHOLE_BYTES // _USUAL_PACKING)
-    if len(head) < WHOLE_BYTES // _USUAL_PACKING or head[:4] in (_PARQUET, _ZIP) or runner.is_remote:
-        return [Whole(Content(name, head + stream.read()))]
-    return stretches(spooled(name, _Resumed(head, stream), options.encoding), options, like, runner)
-
-
-class _Resumed(io.RawIOBase):
-    """A stream whose head was already read."""
-
-    def __init__(self, head: bytes, rest: Any) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        return self._head.readinto(buffer) or int(self._rest.readinto(buffer))
+    """What can only be read from its start goes to a temporary file, which workers could not see."""
+    with unpacking(name, packed) as stream:
+        head = stream.read(least := WHOLE_BYTES // _IN_COMPANY)
+        if len(head) < least or head[:4] in (PARQUET, ZIP, OLD_EXCEL) or runner.is_remote:
+            return [Whole(Content(name, head + rest_of(name, stream)))]
+        encoding = options.encoding or detected_encoding(Content(name, head))
+        text = spooled(name, head, iter(lambda: stream.read(HEAD_BYTES), b""), encoding)
+    return stretches(text, options, like, runner)

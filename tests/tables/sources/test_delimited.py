@@ -105,6 +105,8 @@ def test_layouts(read, plain, text):
         ("name\nAnn Lee\nBo Li\n", {"name": ["Ann Lee", "Bo Li"]}),
         ("tags,n\na;b,1\nc;d,2\n", {"tags": ["a;b", "c;d"], "n": [1, 2]}),
         ("land,2019,2020\nPeru,5,7\nChad,6,9\n", {"land": ["Peru", "Chad"], "2019": [5, 6], "2020": [7, 9]}),
+        ("a,2019\n1.5,5\na,2019\n2.5,6\n3.5,7\n", {"a": [1.5, 2.5, 3.5], "2019": [5, 6, 7]}),
+        ("ID3,y\n1,2\n", {"ID3": [1], "y": [2]}),
         ("x^2,y\n1,2\n", {"x^2": [1], "y": [2]}),
         ('inch,n\n5" nail,1\n6" nail,2\n', {"inch": ['5" nail', '6" nail'], "n": [1, 2]}),
         ("a,b\n0.5,1\nNA,NA\n", {"a": [0.5, None], "b": [1, None]}),
@@ -130,6 +132,24 @@ def test_options_override(read, plain):
 def test_types_that_change_late(read, plain):
     table = plain(read("a,b,c\n" + "1,2,\n" * 3000 + "1.5,oops,word\n"))
     assert [cells[-1] for cells in table.values()] == [1.5, None, "word"]
+
+
+@pytest.mark.parametrize("keeps_empty_rows", [False, True])
+def test_a_late_point_among_decimal_commas_sets_thousands_apart(read, plain, keeps_empty_rows):
+    text = "a.m;b;note\n" + "1,5;2,25;x.y\n" * 300 + "1.234;NA;z\n"
+    assert [cells[-2:] for cells in plain(read(text, keeps_empty_rows=keeps_empty_rows)).values()] == [
+        [1.5, 1234],
+        [2.25, None],
+        ["x.y", "z"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("late", "expected"), [(["01"] * 50, {"1", "2", "01"}), (["01"], {1, 2}), (["03"] * 50, {1, 2, 3})]
+)
+def test_labels_that_differ_by_a_zero_do_not_merge(read, plain, late, expected):
+    table = read("x,label\n" + "".join(f"0.5,{label}\n" for label in ["1", "2"] * 150 + late))
+    assert set(plain(table)["label"]) == expected
 
 
 def test_lines_count_titles_blanks_and_breaks_in_cells(read):
@@ -232,5 +252,5 @@ def test_the_quick_reader_never_differs_from_the_strict_one(read, plain, monkeyp
 
     texts = ["a,b,c\n1,x,2.5\n" + "".join(rng.choices(pieces, k=rng.randint(1, 8))) for _ in range(150)]
     quick = [outcome(text) for text in texts]
-    monkeypatch.setattr(delimited, "read_quickly", lambda *_: None)
+    monkeypatch.setattr(delimited, "read_quickly", lambda *_, **__: None)
     assert dict(zip(texts, quick, strict=True)) == {text: outcome(text) for text in texts}

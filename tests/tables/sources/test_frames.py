@@ -77,11 +77,35 @@ def test_a_nested_column_stops_only_itself(plain):
         table.column("tags")
 
 
+@pytest.mark.parametrize("form", [dict, pd.Series, lambda row: [row]])
+def test_one_row_as_people_write_it(plain, form):
+    row = {"size": 1.234, "town": "Natal", "age": None}
+    assert plain(read_table(form(row))) == {name: [value] for name, value in row.items()}
+
+
+@pytest.mark.parametrize(
+    ("cells", "dtype"),
+    [
+        (["b", None, "a"], "string"),
+        (["b", None, "a"], object),
+        (["b", None, "a"], "category"),
+        ([7, None, 2], "Int64"),
+    ],
+)
+def test_a_long_pandas_column_is_read_as_a_short_one(plain, cells, dtype):
+    frame = pd.DataFrame({"x": pd.Series(cells * 300, dtype=dtype)})
+    assert plain(read_table(frame))["x"] == plain(read_table(frame[:3]))["x"] * 300 == cells * 300
+
+
+def test_rows_may_leave_names_out(plain):
+    assert plain(read_table([{"a": 1}, {"b": "x", "a": 2}])) == {"a": [1, 2], "b": [None, "x"]}
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [
         ({"a": [1, 2], "b": [1]}, "'b' has 1 value"),
-        ({"a": 1}, "must be a list"),
+        ({"a": 1, "b": [2]}, "must be a list"),
         ({}, "no rows"),
         (np.zeros(3), "2-D array"),
         (None, "Pass a path"),

@@ -39,6 +39,20 @@ def test_choosing_a_sheet(read, plain, book, sheet):
     assert plain(read(book, sheet=sheet)) == {"cost": [1, 2]}
 
 
+@pytest.mark.parametrize("stray", ["note", None], ids=["filled", "only coloured"])
+def test_a_distant_cell_cannot_exhaust_memory(read, plain, stray):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as workbook:
+        for name in ("Near", "Far"):
+            sheet = workbook.add_worksheet(name)
+            sheet.write_column(0, 0, ["cost", 1, 2])
+        sheet.write("XFD90000", stray, workbook.add_format({"bg_color": "red"}))
+    assert plain(read(file.getvalue(), sheet="Near" if stray else "Far")) == {"cost": [1, 2]}
+    if stray:
+        with pytest.raises(InputError, match="column XFD and row 90,000"):
+            read(file.getvalue(), sheet="Far")
+
+
 def test_faults(read, book):
     with pytest.raises(InputError, match="Did you mean 'Costs'"):
         read(book, sheet="cost")

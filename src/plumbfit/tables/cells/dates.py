@@ -1,10 +1,12 @@
 """Reading a column of text as dates."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
 
 from plumbfit.tables.cells.context import Context
+from plumbfit.tables.cells.text import factorized
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -37,8 +39,13 @@ _SHAPES = (
     ),
     _EITHER_ORDER,
 )
-_ISO = "^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}:[0-9]{2})?$"
 _FULL = "%Y-%m-%d %H:%M:%S"
+# The usual spellings, which polars parses ten times faster unaided.
+_ISO = {
+    layout: "^" + re.sub("%.", "[0-9]{2}", layout.replace("%Y", "[0-9]{4}")) + "$"
+    for layout in ("%Y-%m-%d", _FULL, "%Y-%m-%dT%H:%M:%S")
+}
+_GLANCE = 2000
 _LAST_SHORT_YEAR = 68  # POSIX: 68 is 2068, and 69 is 1969.
 
 
@@ -60,9 +67,9 @@ def is_date(cells: pl.Series) -> pl.Series:
 
 def parse_dates(cells: pl.Series) -> pl.Series:
     """The dates whose spelling fixes the order of day and month; null for other cells."""
-    if cells.str.contains(_ISO).all():  # The usual case, which polars parses five times faster unaided.
-        complete = (cells.str.replace("T", " ", literal=True) + " 00:00:00").str.head(19)
-        return complete.str.to_datetime(_FULL, time_unit="us", strict=False)
+    for layout, shape in _ISO.items():
+        if cells.head(_GLANCE).str.contains(shape).all() and cells.str.contains(shape).all():
+            return cells.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
     values = pl.repeat(None, len(cells), dtype=pl.Datetime("us"), eager=True)
     for shape in _SHAPES[:-1]:
         if cells.str.contains(shape).any():
@@ -72,14 +79,25 @@ def parse_dates(cells: pl.Series) -> pl.Series:
 
 def read_dates(cells: pl.Series, context: Context) -> Dates:
     """Read stripped cells, in which the missing ones are null."""
-    fixed = parse_dates(cells)
-    if not cells.str.contains(_EITHER_ORDER).any():
-        return Dates(fixed)
-    parts = _parts(cells, _EITHER_ORDER)
-    readings = {"dmy": _moments(parts, day="d", month="m"), "mdy": _moments(parts, day="m", month="d")}
+    distinct, places = cells, None
+    if (glance := cells.head(_GLANCE)).n_unique() < 0.9 * len(glance):  # Each is then parsed only once.
+        spellings, places = factorized(cells)
+        distinct = pl.Series([*spellings, None], dtype=pl.String)
+
+    def spread(values: pl.Series) -> pl.Series:
+        return values if places is None else values.gather(places)
+
+    fixed = parse_dates(distinct)
+    if fixed.count() == distinct.count() or not distinct.str.contains(_EITHER_ORDER).any():
+        return Dates(spread(fixed))
+    parts = _parts(distinct, _EITHER_ORDER)
+    readings = {
+        "dmy": spread(_moments(parts, day="d", month="m")),
+        "mdy": spread(_moments(parts, day="m", month="d")),
+    }
     order, doubt = _order(cells, readings["dmy"], readings["mdy"], context)
     either = readings[order] if order else readings["dmy"].fill_null(readings["mdy"])
-    return Dates(fixed.fill_null(either), order, doubt)
+    return Dates(spread(fixed).fill_null(either), order, doubt)
 
 
 def _order(

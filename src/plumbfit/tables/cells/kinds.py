@@ -21,6 +21,8 @@ Cells: TypeAlias = pl.Series | NDArray[np.floating[Any]]
 def typed_column(cells: Cells, context: Context) -> Column:
     """The column as the kind that the user or training asked for, or else as the kind that it holds."""
     wanted = context.like.kind if context.like else "text" if context.is_categorical else None
+    if isinstance(cells, pl.Series) and cells.dtype == pl.Float64 and wanted in (None, "number"):
+        cells = cells.to_numpy()
     if isinstance(cells, np.ndarray):
         if wanted in (None, "number", "boolean"):
             return _number_column(cells, context)

@@ -12,7 +12,8 @@ _CURRENCY = rf"(?:[A-Z]{{0,2}}\p{{Sc}}|{_CURRENCY_CODES})"
 _CLOSE_UNITS = (
     "[kcm]?m[²³2]?|[km]?g|lbs?|oz|ft[²³2]?|sqft|mi|km/h|mph|[mk]?[lL]|kWh?|hp|cc|[KMGT]B|°[CF]?|ms|min"
 )
-_WORD_UNIT = r"[\p{L}°][\p{L}/²³.]{0,11}"
+# After the first letter, whole blocks of scripts stand in for `\p{L}`, twelve of which take 5 ms to compile.
+_WORD_UNIT = r"[\p{L}°][A-Za-z/²³.\xC0-\u1FFF\u3040-\uD7FF]{0,11}"
 _EXPONENT = r"[eE][+-]?[0-9]+"
 _INFINITY = "^[+-]?(?i:inf|infinity)$"
 _LOOKALIKES = (
@@ -55,8 +56,11 @@ class Numerals:
 
 def parse_plain(cells: pl.Series, mark: str) -> pl.Series:
     """Read the cells that are numbers as a program writes them, but for the decimal mark."""
-    with_dots = cells if mark == "." else cells.str.replace_many([".", ","], [",", "."])
-    return with_dots.cast(pl.Float64, strict=False)
+    if mark == ".":
+        return cells.cast(pl.Float64, strict=False)
+    values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    has_point = cells.str.contains(".", literal=True).fill_null(False)
+    return values.set(has_point, None) if has_point.any() else values
 
 
 def parse_numerals(cells: pl.Series, mark: str) -> Numerals:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from plumbfit.findings import Finding
 from plumbfit.tables.cells.context import Context
@@ -12,26 +13,38 @@ from plumbfit.tables.cells.missing import Missing
 from plumbfit.tables.columns import MAX_CODE_DIGITS, ColumnFormat, TextColumn
 from plumbfit.tables.names import tidied
 
+FEW_CELLS = 500
+"""Up to this many, a loop in Python is quicker than a call to polars or pandas."""
 BOOLEANS = {"false": 0.0, "true": 1.0}
 _WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)(?:\.0+|,00?)")
 
 
 def text_column(cells: pl.Series, context: Context, *findings: Finding) -> TextColumn:
     """Read cells of any flat type as text. Only the distinct ones pass through Python."""
-    cells = _as_text(cells)
-    spellings = _spellings(cells, context.missing)
+    distinct, places = factorized(_as_text(cells))
+    spellings = _spellings(distinct, context.missing)
     digits = context.like.digits if context.like else _padded_width(spellings.values())
     if digits:
         spellings = {cell: padded(level, digits) for cell, level in spellings.items()}
     levels = tuple(sorted(set(spellings.values())))
     code_of = {level: code for code, level in enumerate(levels)}
-    codes = cells.replace_strict(
-        pl.Series(list(spellings), dtype=pl.String),
-        pl.Series([code_of[level] for level in spellings.values()], dtype=pl.Int32),
-        default=pl.lit(-1, pl.Int32),
+    codes = np.array(
+        [*(code_of[spellings[cell]] if cell in spellings else -1 for cell in distinct), -1], np.int32
     )
     known = ColumnFormat(context.name, "text", digits=digits)
-    return TextColumn(context.name, np.asarray(codes.to_numpy()), levels, known, findings)
+    return TextColumn(context.name, codes[places], levels, known, findings)
+
+
+def factorized(cells: pl.Series) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct cells, and where each cell is among them; -1 for null."""
+    if len(cells) <= FEW_CELLS:
+        seen: dict[str, int] = {}
+        places = [-1 if cell is None else seen.setdefault(cell, len(seen)) for cell in cells.to_list()]
+        return list(seen), np.array(places, dtype=np.int32)
+    distinct = cells.unique().drop_nulls()
+    return distinct.to_list(), cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).fill_null(
+        -1
+    ).to_numpy()
 
 
 def canonical(cell: str) -> str:
@@ -53,10 +66,10 @@ def _as_text(cells: pl.Series) -> pl.Series:
     return cells.cast(pl.String)
 
 
-def _spellings(cells: pl.Series, missing: Missing) -> dict[str, str]:
+def _spellings(distinct: list[str], missing: Missing) -> dict[str, str]:
     """The level of each distinct cell that is not missing."""
     absent = missing.among_words.union(canonical(str(code)) for code in missing.codes)
-    levels = ((cell, canonical(cell)) for cell in cells.unique().to_list() if cell is not None)
+    levels = ((cell, canonical(cell)) for cell in distinct)
     return {cell: level for cell, level in levels if level.lower() not in absent}
 
 

@@ -10,7 +10,7 @@ from plumbfit.findings.reading import STRAY_TEXT
 from plumbfit.findings.wording import counted
 from plumbfit.tables.cells.context import Context
 from plumbfit.tables.cells.dates import is_date, read_dates
-from plumbfit.tables.cells.integers import checked_for_rounding
+from plumbfit.tables.cells.integers import are_labels, checked_for_rounding, labels_column
 from plumbfit.tables.cells.missing import Missing
 from plumbfit.tables.cells.numbers import read_numbers
 from plumbfit.tables.cells.numerals import is_numeral
@@ -66,6 +66,8 @@ def _numbers(written: pl.Series, context: Context) -> Column:
     if not _fits(cells, numbers.values, "numbers", context):
         return text_column(written, context, *_too_many_strays(cells, numbers.values, "numbers", context))
     numbers.refuse_conflict()
+    if not context.like and not numbers.format.decimal and are_labels(cells):
+        return labels_column(cells, context)
     findings = (*numbers.findings, *_strays(cells, numbers.values, "numbers", context))
     values = context.missing.floats(numbers.values.to_numpy())
     column = NumberColumn(context.name, values, context.like or numbers.format, findings, numbers.is_guess)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from plumbfit.findings.errors import NoRowsError
 from plumbfit.tables.columns import ColumnFormat
 from plumbfit.tables.options import ReadOptions
-from plumbfit.tables.sources.content import Content, load
+from plumbfit.tables.sources.content import OLD_EXCEL, PARQUET, ZIP, Content, load
 from plumbfit.tables.sources.delimited import read_delimited
-from plumbfit.tables.sources.frames import read_frame, read_parquet
+from plumbfit.tables.sources.frames import read_frame
 from plumbfit.tables.sources.grid import Grid
-from plumbfit.tables.sources.workbook import is_workbook, read_workbook
+from plumbfit.tables.sources.parquet import read_parquet
 
 __all__ = ["Grid", "read_grid"]
 
@@ -27,8 +27,10 @@ def read_grid(source: object, options: ReadOptions, like: Sequence[ColumnFormat]
 def _read_file(path: str | Content, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
     """A file's first bytes tell its format, since its name may be wrong and a pipe has none."""
     content = load(path)
-    if is_workbook(content):
+    if content.head(4) in (ZIP, OLD_EXCEL):
+        from plumbfit.tables.sources.workbook import read_workbook
+
         return read_workbook(content, options, like)
-    if content.head(4) == b"PAR1":
+    if content.head(4) == PARQUET:
         return read_parquet(content)
     return read_delimited(content, options, like)

@@ -25,9 +25,14 @@ class Body:
 
     frame: pl.DataFrame
     lines: NDArray[np.int64]
+    written: pl.DataFrame | None = None
+    """The same cells as the user had them, if they are at hand."""
 
     def where(self, keep: NDArray[np.bool_]) -> "Body":
-        return self if keep.all() else Body(self.frame.filter(pl.Series(keep)), self.lines[keep])
+        if keep.all():
+            return self
+        written = None if self.written is None else self.written.filter(keep)
+        return Body(self.frame.filter(keep), self.lines[keep], written)
 
 
 def is_blank(cells: pl.Series) -> pl.Series:
@@ -49,7 +54,7 @@ def assemble(
     *,
     is_last: bool = True,
 ) -> Grid:
-    """`labels` has one entry a column, empty for none, and `again` gives the body as the user had it."""
+    """`labels` has one entry a column, empty for none. `again` gives the body with its `written` cells."""
     body, extras = _without_extras(body, labels, source, is_last)
     columns = body.frame.get_columns()
     filled = _without_empty_rows(body.frame).get_columns()
@@ -58,14 +63,15 @@ def assemble(
     named: dict[str, Cells] = {name: filled[position] for position, name in names.items()}
     kept, index = without_index(named, source)
     cells: dict[str, Cells] = {name: columns[position] for position, name in names.items() if name in kept}
-    lines = body.lines
+    lines, at_hand = body.lines, body.written
 
     def original() -> pl.DataFrame:
-        whole = again()
-        written = (
-            whole if len(whole.lines) == len(lines) else whole.where(np.isin(whole.lines, lines))
-        ).frame.get_columns()
-        return pl.DataFrame({name: written[position] for position, name in names.items()})
+        written = at_hand
+        if written is None:
+            whole = again()
+            written = whole.where(np.isin(whole.lines, lines)).written
+        assert written is not None
+        return pl.DataFrame({name: written.to_series(position) for position, name in names.items()})
 
     header = f"header on line {layout.header.line}" if layout.header else "no header"
     marks = {names[position]: mark for position, mark in layout.marks.items() if position in names}
@@ -137,11 +143,15 @@ def _without_extras(body: Body, labels: list[str], source: str, is_last: bool) -
 
 
 def _repeated_headers(frame: pl.DataFrame, labels: list[str]) -> list[int]:
-    if frame.width < 2 or not any(labels) or set(frame.dtypes) != {pl.String}:
+    named = [(cells, label) for cells, label in zip(frame, labels, strict=True) if cells.dtype == pl.String]
+    cells, longest = max(named, key=lambda pair: len(pair[1]), default=(pl.Series(), ""))
+    if frame.width < 2 or not longest:
         return []
-    longest = max(labels, key=len)
-    rows = (frame.to_series(labels.index(longest)) == longest).arg_true()
-    return [row for row in rows if [cell or "" for cell in frame.row(row)] == labels]
+
+    def is_label(cell: object, label: str) -> bool:
+        return str("" if cell is None else cell) in (label, f"{label}.0")  # A year may have been parsed.
+
+    return [row for row in (cells == longest).arg_true() if all(map(is_label, frame.row(row), labels))]
 
 
 def _totals(frame: pl.DataFrame) -> list[int]:

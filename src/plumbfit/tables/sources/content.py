@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from plumbfit.findings import InputError
 from plumbfit.findings.errors import NoRowsError
 from plumbfit.findings.wording import printable, quoted
 from plumbfit.tables import limits
 
+GZIP, PARQUET, ZIP, OLD_EXCEL = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Larger files stay on disk for polars to map, which saves the time and the memory of a copy.
 _HELD_BYTES = 16 * 2**20
 _EXAMINED_BYTES = 2 * 2**20
@@ -44,8 +45,9 @@ def load(path: str | Content) -> Content:
         content = path
     else:
         content = Content("standard input", sys.stdin.buffer.read()) if path == "-" else _file(path)
-    if content.head(2) == b"\x1f\x8b":
-        content = _unpacked(content)
+    if content.head(2) == GZIP:
+        with content.open() as packed, unpacking(content.name, packed) as stream:
+            content = replace(content, source=rest_of(content.name, stream))
     if not content.head(1):
         raise NoRowsError(f"There is nothing in {content.name}: it is empty.")
     return content
@@ -93,28 +95,41 @@ def detected_encoding(content: Content) -> str:
     return found["encoding"]
 
 
+def expanded(given: str) -> Path:
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (never raises)
+
+
 def _file(given: str) -> Content:
-    name, path = printable(given), Path(os.path.expanduser(given))  # noqa: PTH111 (never raises)
+    name, path = printable(given), expanded(given)
     with explained(name):
         if path.is_dir():
             raise InputError(f"Cannot read {name}: it is a folder. Give the name of a file.")
         return Content(name, path.absolute() if path.stat().st_size > _HELD_BYTES else path.read_bytes())
 
 
-def _unpacked(content: Content) -> Content:
-    unpacked = io.BytesIO()
-    try:
-        with content.open() as packed, gzip.open(packed) as file:
-            while block := file.read(_HELD_BYTES):
-                unpacked.write(block)
-                limits.check_decompressed(unpacked.tell(), content.name)
-    except (OSError, EOFError, zlib.error) as error:
-        raise damaged(content, "gzip file") from error
-    return replace(content, source=unpacked.getvalue())
+@contextmanager
+def unpacking(name: str, stream: Any) -> Iterator[BinaryIO | gzip.GzipFile]:
+    """The stream, unpacked if it is gzip. It is left open."""
+    buffered = io.BufferedReader(stream)
+    with explained(name):
+        try:
+            yield gzip.GzipFile(fileobj=buffered) if buffered.peek(2).startswith(GZIP) else buffered
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise damaged(name, "gzip file") from error
+        finally:
+            buffered.detach()
 
 
-def damaged(content: Content, kind: str) -> InputError:
-    return InputError(f"Cannot read {content.name}: it starts like a {kind}, but is damaged or cut short.")
+def rest_of(name: str, stream: BinaryIO | gzip.GzipFile) -> bytes:
+    held = io.BytesIO()
+    while block := stream.read(_HELD_BYTES):
+        held.write(block)
+        limits.check_decompressed(held.tell(), name)
+    return held.getvalue()
+
+
+def damaged(name: str, kind: str) -> InputError:
+    return InputError(f"Cannot read {name}: it starts like a {kind}, but is damaged or cut short.")
 
 
 @contextmanager

@@ -12,7 +12,8 @@ from plumbfit.tables.sources.body import Body, assemble
 from plumbfit.tables.sources.content import Content, as_utf8
 from plumbfit.tables.sources.grid import Grid
 from plumbfit.tables.sources.layout import Layout, find_layout
-from plumbfit.tables.sources.quick import column_types, read_quickly
+from plumbfit.tables.sources.plain import Types
+from plumbfit.tables.sources.quick import read_quickly
 from plumbfit.tables.sources.records import NO_SEPARATOR, SPACES, head_of, records
 from plumbfit.tables.sources.separators import find_separator
 from plumbfit.tables.sources.strict import Extent, read_strictly
@@ -26,6 +27,9 @@ class Plan:
     separator: str
     layout: Layout
     labels: list[str]
+    like: Sequence[ColumnFormat]
+    types: Types
+    """For reading it `like` those formats."""
     is_whole: bool = True
     is_last: bool = True
 
@@ -39,7 +43,8 @@ def plan_for(content: Content, encoding: str, options: ReadOptions, like: Sequen
     separator = options.separator or find_separator(content)
     with closing(records(content, separator)) as found:
         layout = find_layout(head_of(found), content.name, options, like)
-    return Plan(encoding, separator, layout, _labels(layout, separator))
+    labels = _labels(layout, separator)
+    return Plan(encoding, separator, layout, labels, like, Types.of(layout, labels, options, like))
 
 
 def read_planned(content: Content, plan: Plan, options: ReadOptions, like: Sequence[ColumnFormat]) -> Grid:
@@ -55,17 +60,16 @@ def read_planned(content: Content, plan: Plan, options: ReadOptions, like: Seque
         plan.is_last,
     )
 
-    def as_text() -> Body:
-        return read_quickly(extent) or read_strictly(extent)
+    types = plan.types if like == plan.like else Types.of(layout, labels, options, like)
 
-    types = column_types(layout, labels, options, like)
-    body = (types and read_quickly(extent, types)) or as_text()
+    def read(*, keeps_text: bool = True) -> Body:
+        return read_quickly(extent, types, keeps_text=keeps_text) or read_strictly(extent)
+
+    body = read(keeps_text=options.keeps_empty_rows)  # Who reads row for row is going to copy the rows.
     description = f"{_separated(separator)}, {plan.encoding.upper().replace('CP', 'cp')}"
     # A column that is empty in one stretch may not be in the next.
     least_width = 0 if plan.is_whole else extent.least_width
-    grid = assemble(
-        content.name, description, layout, labels, body, as_text, least_width, is_last=plan.is_last
-    )
+    grid = assemble(content.name, description, layout, labels, body, read, least_width, is_last=plan.is_last)
     # Semicolons are what spreadsheets fall back on where the comma is the decimal mark.
     return replace(grid, usual_mark=",") if separator == ";" else grid
 

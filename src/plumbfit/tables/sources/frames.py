@@ -1,10 +1,10 @@
-"""Sources whose columns have types already: frames, arrays and Parquet."""
+"""Sources whose columns have types already: frames, arrays and Python's own containers."""
 
 import datetime
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping
+from numbers import Number
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,50 +14,42 @@ from plumbfit.findings.wording import counted, quoted
 from plumbfit.tables import limits
 from plumbfit.tables.cells.integers import EXACT_BELOW
 from plumbfit.tables.cells.kinds import Cells
+from plumbfit.tables.cells.text import FEW_CELLS
 from plumbfit.tables.names import numbered, refuse_duplicates
-from plumbfit.tables.sources.content import Content, damaged
 from plumbfit.tables.sources.grid import Grid
 from plumbfit.tables.sources.index import without_index
 
-Result = TypeVar("Result")
-
 _NAME = "the table"
-
-
-def read_parquet(content: Content) -> Grid:
-    frame = scan_parquet(content, lambda scan: scan.collect())
-    return _grid(content.name, "Parquet", [(cells.name, cells) for cells in frame])
-
-
-def read_parquet_rows(content: Content, start: int, count: int) -> Grid:
-    frame = scan_parquet(content, lambda scan: scan.slice(start, count).collect())
-    grid = _grid(content.name, "Parquet", [(cells.name, cells) for cells in frame])
-    return replace(grid, lines=range(start + 1, start + count + 1))
-
-
-def scan_parquet(content: Content, use: Callable[[pl.LazyFrame], Result]) -> Result:
-    try:
-        return use(pl.scan_parquet(content.source, glob=False, hive_partitioning=False))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise damaged(content, "Parquet file") from error
+_ONE_VALUE = (str, Number, np.generic, datetime.date, type(None))
 
 
 def read_frame(source: Any) -> Grid:
     if isinstance(source, pl.LazyFrame):
         source = source.collect()
     if isinstance(source, pl.DataFrame):
-        return _grid(_NAME, "a polars frame", [(cells.name, cells) for cells in source])
+        return polars_grid(_NAME, "a polars frame", source)
     if isinstance(source, np.ndarray) and source.ndim == 2:
         columns = ((numbered(position), cells) for position, cells in enumerate(np.asanyarray(source).T))
         return _grid(_NAME, "an array", _converted(columns), has_header=False)
+    if isinstance(source, list | tuple) and source and all(isinstance(row, Mapping) for row in source):
+        names = dict.fromkeys(name for row in source for name in row)
+        return _grid(_NAME, "rows", _converted((name, [row.get(name) for row in source]) for name in names))
+    if _is_pandas(source) and source.ndim == 1 and source.index.inferred_type == "string":
+        return read_frame([dict(zip(source.index, _objects(source), strict=True))])
+    if isinstance(source, Mapping) and all(isinstance(cell, _ONE_VALUE) for cell in source.values()):
+        return read_frame([source])
     if isinstance(source, Mapping):
         return _grid(_NAME, "a dict of columns", _converted(source.items()))
     if _is_pandas(source) and source.ndim == 2:
         return _grid(_NAME, "a pandas frame", _converted(source.items()))
     raise InputError(
         f"Cannot read a table from this {type(source).__name__}. Pass a path, a pandas or polars frame, "
-        "a dict of columns or a 2-D array."
+        "a dict of columns, a list of dicts or a 2-D array."
     )
+
+
+def polars_grid(name: str, kind: str, frame: pl.DataFrame) -> Grid:
+    return _grid(name, kind, [(cells.name, cells) for cells in frame])
 
 
 def _grid(name: str, kind: str, columns: list[tuple[str, Cells]], *, has_header: bool = True) -> Grid:
@@ -99,7 +91,9 @@ def _cells(name: str, values: Any) -> Cells:
         return _from_array(values)
     if isinstance(values, list | tuple | range):
         return _from_objects(list(values))
-    raise InputError(f"Column {quoted(name)} must be a list or a 1-D array. For one row, write [value].")
+    raise InputError(
+        f"Column {quoted(name)} must be a list or a 1-D array. For one row, give every column one value."
+    )
 
 
 def _from_pandas(values: Any) -> Cells:
@@ -108,8 +102,25 @@ def _from_pandas(values: Any) -> Cells:
         return _from_array(values.to_numpy("datetime64[us]"))
     if isinstance(values.dtype, np.dtype) and values.dtype.kind != "O":
         return _from_array(values.to_numpy())
-    cells = _from_objects(values.astype(object).where(values.notna(), None).tolist())
+    # Among other objects than text, 1, 1.0 and True would be taken for one value.
+    if len(values) > FEW_CELLS and (values.dtype != object or _holds_text(values)):
+        codes, distinct = values.factorize()
+        cells = _from_objects([*distinct.tolist(), None]).gather(codes)
+    else:
+        cells = _from_objects(_objects(values))
     return cells.cast(pl.String).cast(pl.Categorical) if values.dtype.name == "category" else cells
+
+
+def _holds_text(values: Any) -> bool:
+    from pandas.api.types import infer_dtype
+
+    return bool(infer_dtype(values) == "string")
+
+
+def _objects(values: Any) -> list[Any]:
+    return [
+        None if is_na else value for value, is_na in zip(values.tolist(), values.array.isna(), strict=True)
+    ]
 
 
 def _from_array(values: np.ndarray[Any, Any]) -> Cells:

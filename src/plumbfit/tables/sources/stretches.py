@@ -1,13 +1,13 @@
 """Cutting a large text table into stretches of whole records, which can be parsed apart."""
 
-import gzip
+import codecs
 import io
-import zlib
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,14 +16,17 @@ from plumbfit.rows.runner import Runner
 from plumbfit.rows.store import Scratch
 from plumbfit.tables.columns import ColumnFormat
 from plumbfit.tables.options import ReadOptions
-from plumbfit.tables.sources.content import Content, as_utf8, damaged, detected_encoding, explained
+from plumbfit.tables.sources.content import Content, as_utf8, explained
 from plumbfit.tables.sources.delimited import Plan, plan_for, read_planned
 from plumbfit.tables.sources.grid import Grid
 
 STRETCH_BYTES = 8 * 2**20
+# Every column of every stretch costs some Python, so those of a wide table are made longer.
+_LEAST_ROWS, _MOST_STRETCHES_JOINED = 4000, 4
 HEAD_BYTES = 4 * 2**20
 # No cell is this long, so a quote that stays open for so long is a stray one, as in 5'11".
 _LONGEST_QUOTE = 2**21
+_BLOCK_BYTES = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,37 +53,20 @@ def is_cut_in_place(head: bytes, encoding: str) -> bool:
         return True  # Reading it says that the encoding is not known.
 
 
-def spooled(name: str, stream: Any, encoding: str | None) -> Text:
-    """Unpack and decode a stream into a temporary file, as UTF-8 with line feeds."""
-    scratch = Scratch()
+def spooled(name: str, head: bytes, rest: Iterable[bytes], encoding: str) -> Text:
+    """Copy a stream to a temporary file: as it is if it can be cut so, or else as UTF-8 with line feeds."""
+    scratch, blocks = Scratch(), chain([head], rest)
+    if is_cut_in_place(head, encoding):
+        scratch.append(blocks)
+        return Text(name, scratch, scratch.size, encoding)
     try:
-        with explained(name), ExitStack() as streams:
-            buffered: Any = streams.enter_context(io.BufferedReader(stream, HEAD_BYTES))
-            if buffered.peek(2).startswith(b"\x1f\x8b"):
-                buffered = streams.enter_context(io.BufferedReader(_Unpacking(name, buffered), HEAD_BYTES))
-            encoding = encoding or detected_encoding(Content(name, buffered.peek(HEAD_BYTES)))
-            codec = "utf-8-sig" if encoding in ("ascii", "utf-8") else encoding
-            text = streams.enter_context(io.TextIOWrapper(buffered, codec))
-            scratch.append(block.encode() for block in iter(lambda: text.read(STRETCH_BYTES), ""))
+        lines = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+        scratch.append(lines.decode(block, final=not block).encode() for block in chain(blocks, [b""]))
     except (UnicodeError, LookupError):
         raise InputError(
             f"Cannot read {name} as {encoding}. Name the file's encoding with --encoding."
         ) from None
     return Text(name, scratch, scratch.size, "utf-8")
-
-
-class _Unpacking(io.RawIOBase):
-    def __init__(self, name: str, packed: BinaryIO) -> None:
-        self._name, self._file = name, gzip.GzipFile(fileobj=packed)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            return self._file.readinto(buffer)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise damaged(Content(self._name, b""), "gzip file") from error
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +99,13 @@ def stretches(
     head = head if len(head) == text.size else head[: head.rfind(b"\n") + 1]
     plan = plan_for(*as_utf8(Content(text.name, head), text.encoding), options, like)
     starts = range(0, text.size, STRETCH_BYTES)
-    counts = runner.each(lambda start: _count(text.read(start, start + STRETCH_BYTES)), starts)
+    counts = runner.each(partial(_count, text), starts)
     cuts, quotes, lines = [(0, 0)], 0, 0
-    end_of_data = _end_of_data(text, plan.separator)
+    end_of_data, longest = _end_of_data(text, plan.separator), (_MOST_STRETCHES_JOINED - 1) * STRETCH_BYTES
     for start, count in zip(starts, counts, strict=True):
         end = count.ends[quotes % 2]
-        if start and end and start + end[0] < end_of_data and lines >= plan.layout.body[0].line:
+        is_long = lines - cuts[-1][1] >= _LEAST_ROWS or start - cuts[-1][0] > longest
+        if is_long and end and start + end[0] < end_of_data and lines >= plan.layout.body[0].line:
             cuts.append((start + end[0], lines + end[1]))
         quotes, lines = quotes + count.quotes, lines + count.lines
     ends = [*cuts[1:], (text.size, lines)]
@@ -131,20 +118,23 @@ def stretches(
 def _end_of_data(text: Text, separator: str) -> int:
     """The last stretch starts before this, so that it alone has to tell which rows end the table."""
     blank = b' \t\r\n"' + separator.encode()
-    for start in reversed(range(0, text.size, STRETCH_BYTES)):
-        if data := text.read(start, start + STRETCH_BYTES).rstrip(blank):
+    for start in reversed(range(0, text.size, _BLOCK_BYTES)):
+        if data := text.read(start, start + _BLOCK_BYTES).rstrip(blank):
             return start + len(data)
     return 0
 
 
-def _count(data: bytes) -> _Count:
-    codes = np.frombuffer(data, dtype=np.uint8)
-    quotes, lines = (int(np.count_nonzero(codes == ord(each))) for each in '"\n')
-    breaks = np.flatnonzero(codes[:_LONGEST_QUOTE] == ord("\n"))
-    if not len(breaks):
-        return _Count(quotes, lines, (None, None))
-    parity = np.flatnonzero(codes[:_LONGEST_QUOTE] == ord('"')).searchsorted(breaks) % 2
-    outside, inside = (
-        (int(breaks[line]) + 1, line + 1) for line in (int(np.argmax(parity == side)) for side in (0, 1))
-    )
-    return _Count(quotes, lines, (outside, inside))
+def _count(text: Text, start: int) -> _Count:
+    stop, quotes, lines = min(start + STRETCH_BYTES, text.size), 0, 0
+    ends: dict[int, tuple[int, int]] = {}
+    for at in range(start, stop, _BLOCK_BYTES):
+        codes = np.frombuffer(text.read(at, min(at + _BLOCK_BYTES, stop)), dtype=np.uint8)
+        is_quote, is_break = codes == ord('"'), codes == ord("\n")
+        if len(ends) < 2 and at - start < _LONGEST_QUOTE:
+            breaks = np.flatnonzero(is_break)
+            parity = (quotes + np.flatnonzero(is_quote).searchsorted(breaks)) % 2
+            for side, line in zip(*np.unique(parity, return_index=True), strict=True):
+                ends.setdefault(int(side), (at - start + int(breaks[line]) + 1, lines + int(line) + 1))
+        quotes, lines = quotes + int(np.count_nonzero(is_quote)), lines + int(np.count_nonzero(is_break))
+    first = min(ends.values(), default=None)
+    return _Count(quotes, lines, (ends.get(0, first), ends.get(1, first)))

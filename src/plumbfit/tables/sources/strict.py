@@ -45,7 +45,8 @@ def read_strictly(extent: Extent) -> Body:
         lines.append(np.array([record.line for record in batch], dtype=np.int64))
     if not frames:
         raise NoRowsError(f"There are no rows of data in {extent.content.name}.")
-    return Body(pl.concat(frames).with_columns(pl.all().replace("", None)), np.concatenate(lines))
+    written = pl.concat(frames).with_columns(pl.all().replace("", None))
+    return Body(written, np.concatenate(lines), written)
 
 
 def _rows(extent: Extent) -> Iterator[Record]:
