@@ -63,7 +63,7 @@ def fit_table(data: object, target: str, options: FitOptions) -> Model:
     with on_cluster(options) as running:
         evidence = Evidence(data, target, running)
         if options.scaler == "minmax":
-            evidence.model = with_outliers(evidence.model, evidence.training.problem)
+            evidence.model = with_outliers(evidence)
         model = evidence.model
         if options.cross_check or options.report:
             from plumbfit.diagnosis.explained import explain

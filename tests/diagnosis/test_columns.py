@@ -61,6 +61,14 @@ def test_outliers_and_the_room_that_they_leave():
     assert "2 outliers, out to 1000" in finding.message
 
 
+def test_gaps_neither_make_outliers_nor_count_as_them():
+    gappy = np.where(np.arange(ROWS) % 2, np.nan, A)
+    assert "outlier" not in codes(plumbfit.diagnose(TIDY.with_columns(a=gappy), "y"))
+    gappy[0] = 1e6
+    spread = columns(plumbfit.diagnose(TIDY.with_columns(a=gappy), "y"))["a"].spread
+    assert (spread.outliers, spread.median) == (1, np.nanmedian(gappy))
+
+
 def test_a_rare_flag_is_no_outlier():
     data = TIDY.with_columns(flag=np.arange(ROWS) == 3)
     assert "outlier" not in codes(plumbfit.diagnose(data, "y"))

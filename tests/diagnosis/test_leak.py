@@ -66,6 +66,13 @@ def test_one_large_house_shifts_the_mean_by_75(houses):
     assert (shift.training_centre, shift.centre) == pytest.approx((1413.71, 1488.82), abs=0.005)
 
 
+def test_a_column_that_is_constant_in_a_fold_has_no_spread_there():
+    x, y = drawn(4)
+    x[:, 3] = np.arange(ROWS) == 0
+    shift = leak(x, y).shifts[0]
+    assert (shift.column, shift.training_scale, shift.scale) == ("column_3", 0, pytest.approx(x[:, 3].std()))
+
+
 def test_rounding_in_a_perfect_fit_is_not_called_a_leak():
     x, _ = drawn(4)
     assert [each.change for each in leak(x, x.sum(axis=1)).models] == [0, 0]

@@ -98,7 +98,28 @@ def test_a_classifiers_rate_comes_from_the_bound_on_its_hessian(classes):
     values = np.linalg.eigvalsh(design.T @ design / len(x)) / (4 if classes == 2 else 2)
     assert outlook.critical_learning_rate == pytest.approx(2 / values[-1])
     assert outlook.condition_number == pytest.approx(values[-1] / values[0])
-    assert outlook.iterations is None
+    assert (outlook.iterations is None) == (classes > 2)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_estimate_for_two_classes_is_near_a_real_run(weighted):
+    x, scores = drawn(4, rows=200)
+    y = (scores - scores.mean()) / scores.std() > np.random.default_rng(0).logistic(size=200)
+    weights = 1.0 + weighted * (np.arange(200) % 4)
+    outlooks = plumbfit.diagnose(table(x, y, w=weights), "y", weights="w").scalers
+    for scaler, scaled in {"none": x, "minmax": (x - x.min(axis=0)) / np.ptp(x, axis=0)}.items():
+        design, theta, count = np.column_stack([scaled, np.ones(200)]), np.zeros(4), 0
+        pull = design.T * weights / weights.sum()
+        while np.abs(gradient := pull @ (1 / (1 + np.exp(-design @ theta)) - y)).max() >= 1e-6:
+            theta, count = theta - outlooks[scaler].learning_rate * gradient, count + 1
+        assert outlooks[scaler].iterations == pytest.approx(count, rel=0.2)
+
+
+def test_separated_classes_get_a_note_and_no_count():
+    x, _ = drawn(1)
+    diagnosis = plumbfit.diagnose(table(x, x[:, 0] > 1), "y")
+    assert [(found.code, found.severity) for found in diagnosis.findings] == [("separation", "note")]
+    assert diagnosis.scalers["zscore"].iterations is None
 
 
 def test_a_wide_table_is_skipped_with_the_reason():

@@ -109,5 +109,15 @@ def test_ratios_in_words():
     )
 
 
+def test_repeated_levels_are_flagged_under_a_penalty_too():
+    plan = ["none"] * 6 + ["slow"] * 7 + ["fast"] * 8
+    data = {"plan": plan, "y": [1.0] * 6 + [2, 3] * 7 + [9]}
+    options = {"penalty": "ridge", "alpha": 0.1, "folds": 3}
+    assert not plumbfit.fit(data, "y", **options).redundant
+    data["backup"] = ["no plan"] * 6 + ["on", "off", "off"] * 5
+    assert plumbfit.fit(data, "y", **options).redundant == {"plan=none", "backup=no plan"}
+    assert "other columns repeat it" in sentences(data, "y", **options)[0]
+
+
 def test_an_effect_that_may_be_nothing_says_so():
     assert "no effect" in sentences({"x": [1, 2, 3, 4, 5], "y": [3, 1, 4, 1, 5]}, "y")[0]

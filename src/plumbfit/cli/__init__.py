@@ -25,6 +25,10 @@ class _CannotRun(click.ClickException):
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order of a job, not of the alphabet."""
+        return list(self.commands)
+
     def invoke(self, ctx: click.Context) -> Any:
         # An audited program gets the interrupt too, and what was seen of it is still worth reporting.
         waits = "audit" in sys.argv[1:2] or threading.current_thread() is not threading.main_thread()
@@ -61,9 +65,13 @@ def main() -> None:
     """
 
 
-main.add_command(fit)
-main.add_command(predict)
-main.add_command(diagnose)
-main.add_command(scale)
-main.add_command(audit)
-main.add_command(explain)
+for command, summary in {
+    fit: "Fit a model to a table, check it and score it.",
+    predict: "Add a saved model's predictions to new rows.",
+    diagnose: "Say whether to scale, how, and at what learning rate.",
+    scale: "Scale files by what the first one teaches.",
+    audit: "Find leaks and scaling mistakes in a script or notebook.",
+    explain: "Say what a finding means.",
+}.items():
+    command.short_help = summary
+    main.add_command(command)

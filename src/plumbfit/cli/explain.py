@@ -6,8 +6,6 @@ import click
 
 from plumbfit.findings import Kind
 
-_WIDTH = 100
-
 
 @click.command()
 @click.argument("code", required=False)
@@ -19,5 +17,7 @@ def explain(code: str | None) -> None:
 
 
 def _entry(kind: Kind) -> str:
-    meaning = textwrap.indent(textwrap.fill(kind.meaning, _WIDTH, break_on_hyphens=False), "  ")
+    meaning = textwrap.fill(
+        kind.meaning, 79, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )
     return f"{click.style(kind.code, bold=True)} ({kind.severity})\n{meaning}"

@@ -82,8 +82,8 @@ def _refuse_shifted(table: Table, recipe: Recipe) -> None:
     reshaped = not table.has_header and recipe.unnamed_columns != len(table.names)
     if reshaped and set(names) != set(table.names[: len(names)]):
         raise InputError(
-            f"{table.name} has no header and is not laid out like the training table, so its columns "
-            f"cannot be matched. Add a header line that names {listed(names)}."
+            f"Cannot match the columns: {table.name} has no header, and is not laid out like the training "
+            f"table. Add a header line that names {listed(names)}."
         )
 
 

@@ -1,28 +1,29 @@
 """Each column's centre, spread, range, gaps and outliers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
 from plumbfit.design.encoding import Variable
+from plumbfit.design.matrix import Encoder
+from plumbfit.diagnosis.evidence import Evidence
+from plumbfit.diagnosis.outliers import count_outliers
 from plumbfit.findings import Finding, diagnosis, fitting
-from plumbfit.model.fitted import Model
-from plumbfit.rows import Floats, Index, Rows, RowSet
-from plumbfit.scaling import Scaling, learn_scaling
-from plumbfit.solvers.problem import Problem
+from plumbfit.model.fitted import Model, positioned
+from plumbfit.rows import RowSet
+from plumbfit.scaling import Scaling, formulas
+from plumbfit.summary.moments import Moments
+from plumbfit.summary.quantiles import row_quantiles
 
-# In interquartile ranges from the median. A normal column has one such value in 15 million.
-_FAR = 4
 _MOST_OF_THE_RANGE = 0.5
 _UNSCALED_RATIO = 100
 
 
 @dataclass(frozen=True)
 class Spread:
-    """A column of numbers as a scaler sees it: weighted, and with its gaps filled."""
+    """A column of numbers, weighted. Only `std` counts the gaps, as the mean, as a scaler would."""
 
     mean: float
     std: float
@@ -46,37 +47,44 @@ class Column:
     """A category has these in place of a spread."""
 
 
-def positioned(variables: Sequence[Variable]) -> Iterator[tuple[Variable, slice]]:
-    """Each column, with the features that it becomes."""
-    start = 0
-    for variable in variables:
-        yield variable, slice(start, start := start + len(variable.fills))
-
-
-def profile(
-    model: Model, problem: Problem, robust: Scaling, gap_counts: Mapping[str, int]
-) -> tuple[Column, ...]:
-    moments, (counts, room) = problem.moments, _outliers(problem.sample.rows, robust)
-    figures = np.column_stack([moments.mean[:-1], moments.std[:-1], robust.low, robust.centre, robust.high])
-    redundant = {name for found in model.findings if found.code == "collinear" for name in found.columns}
+def profile(evidence: Evidence, robust: Scaling | None = None) -> tuple[Column, ...]:
+    """`robust` is the robust scaling of all the features, if it is already known."""
+    model, problem, gaps = evidence.model, evidence.training.problem, evidence.gap_counts()
+    numbers = {each: own.start for each, own in positioned(model.variables) if each.levels is None}
+    # Filled gaps crowd the median, and would make outliers of ordinary values.
+    known = {each: j for each, j in numbers.items() if robust and not gaps[each.name]}
+    rows, moments = problem.sample.rows, problem.moments
+    spreads = _spreads(known, rows, moments, robust)
+    spreads |= _spreads({each: j for each, j in numbers.items() if each not in known}, rows, moments, None)
+    redundant = model.redundant
 
     def described(variable: Variable, own: slice) -> Column:
-        name, j = variable.name, own.start
-        common = partial(
+        column = partial(
             Column,
-            name,
-            missing=gap_counts.get(name, 0) / model.rows,
+            variable.name,
+            missing=gaps[variable.name] / model.rows,
             constant=bool(moments.constant[own].all()),
             redundant=any(feature.name in redundant for feature in model.features[own]),
         )
-        if variable.levels is not None:
-            return common(
-                levels=len(variable.levels) + len(variable.pooled) + (variable.reference is not None)
-            )
-        mean, std, low, median, high = figures[j].tolist()
-        return common(spread=Spread(mean, std, low, median, high, int(counts[j]), float(room[j])))
+        if variable.levels is None:
+            return column(spread=spreads[variable])
+        return column(levels=len(variable.levels) + len(variable.pooled) + (variable.reference is not None))
 
     return tuple(described(variable, own) for variable, own in positioned(model.variables))
+
+
+def _spreads(
+    places: dict[Variable, int], rows: RowSet, moments: Moments, robust: Scaling | None
+) -> dict[Variable, Spread]:
+    """Of some columns of numbers, given with the place of each among the features."""
+    if not places:
+        return {}
+    at, unfilled = np.array([*places.values()]), Encoder(tuple(places), (False,) * len(places))
+    rows, constant = rows.transformed(unfilled, [each.name for each in places]), moments.constant[at]
+    own = robust[at] if robust else formulas.robust(row_quantiles(rows, formulas.robust_levels()), constant)
+    figures = moments.mean[at], moments.std[at] * ~constant, own.low, own.centre, own.high
+    lists = (each.tolist() for each in (*figures, *count_outliers(rows, own)))
+    return dict(zip(places, map(Spread, *lists), strict=True))
 
 
 def varying(columns: Sequence[Column]) -> dict[str, Spread]:
@@ -94,10 +102,10 @@ def outlier_findings(columns: Sequence[Column]) -> list[Finding]:
     return [diagnosis.outliers(names, worst.outliers, farthest, worst.median, worst.room)]
 
 
-def with_outliers(model: Model, problem: Problem) -> Model:
+def with_outliers(evidence: Evidence) -> Model:
     """For a fit under min-max scaling, which one far value is enough to spoil."""
-    robust = learn_scaling("robust", problem.moments, lambda: problem.sample.rows)
-    return replace(model, findings=(*model.findings, *outlier_findings(profile(model, problem, robust, {}))))
+    model = evidence.model
+    return replace(model, findings=(*model.findings, *outlier_findings(profile(evidence))))
 
 
 def unscaled_findings(columns: Sequence[Column]) -> list[Finding]:
@@ -106,38 +114,3 @@ def unscaled_findings(columns: Sequence[Column]) -> list[Finding]:
     if not names or stds[names[-1]] / _UNSCALED_RATIO < stds[names[0]]:
         return []
     return [fitting.unscaled(names[-1], names[0], stds[names[-1]] / stds[names[0]])]
-
-
-class _Tally(NamedTuple):
-    """For each feature: how many values are outliers, and the range of the others."""
-
-    outliers: Index
-    low: Floats
-    high: Floats
-
-    def merge(self, other: "_Tally") -> "_Tally":
-        return _Tally(
-            self.outliers + other.outliers, np.minimum(self.low, other.low), np.maximum(self.high, other.high)
-        )
-
-
-def _outliers(rows: RowSet, robust: Scaling) -> tuple[Index, Floats]:
-    """Each feature's count of outliers, and the share of its range that they leave."""
-    with np.errstate(over="ignore"):
-        floor, ceiling = robust.centre - _FAR * robust.scale, robust.centre + _FAR * robust.scale
-    counts, room = np.zeros(rows.width, dtype=np.intp), np.ones(rows.width)
-    suspects = np.flatnonzero(((robust.low < floor) | (robust.high > ceiling)) & ~robust.constant)
-    if len(suspects):
-        tally = rows.reduce(partial(_tally, suspects, floor[suspects], ceiling[suspects]), _Tally.merge)
-        counts[suspects] = tally.outliers
-        room[suspects] = (tally.high / 2 - tally.low / 2) / (robust.high / 2 - robust.low / 2)[suspects]
-    return counts, room
-
-
-def _tally(features: Index, floor: Floats, ceiling: Floats, rows: Rows) -> _Tally:
-    def of(x: Floats) -> _Tally:
-        near = (x >= floor) & (x <= ceiling)
-        low, high = x.min(axis=0, where=near, initial=np.inf), x.max(axis=0, where=near, initial=-np.inf)
-        return _Tally(len(x) - near.sum(axis=0), low, high)
-
-    return reduce(_Tally.merge, (of(block.x[:, features]) for block in rows.blocks()))

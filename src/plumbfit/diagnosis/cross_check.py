@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plumbfit.diagnosis.answer import Answer
-from plumbfit.diagnosis.grids import Grid
 from plumbfit.diagnosis.terrain import TOO_WIDE, holds_cross_products
 from plumbfit.findings import InputError
-from plumbfit.model.terminal import number
+from plumbfit.findings.wording import number
+from plumbfit.model.terminal import Grid
 from plumbfit.solvers.settings import Settings
 from plumbfit.summary import Sample
 from plumbfit.validation.training import Training, train

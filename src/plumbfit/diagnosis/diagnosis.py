@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 # These are about how the fit behind a diagnosis went, and not about the table.
-_OF_THE_SOLVER = ("not-converged", "unscaled")
+_OF_THE_SOLVER = ("not-converged", "unscaled", "separation")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,12 +58,17 @@ class Diagnosis(Displayed):
 def diagnose_table(data: object, target: str, options: DiagnoseOptions) -> Diagnosis:
     advice = None if options.for_ is None else advice_for(options.for_)
     evidence = Evidence(data, target, options.of_the_fit())
-    model, terrain = evidence.model, Terrain(evidence.training.problem)
-    columns = profile(model, terrain.problem, terrain.scaling("robust"), evidence.gap_counts())
+    model, terrain = evidence.model, Terrain(evidence.training)
+    columns = profile(evidence, terrain.scaling("robust"))
     scalers = compare_scalers(terrain, options.learning_rate, options.tol)
     outliers = outlier_findings(columns)
-    # Nothing has gone wrong yet: it is what would, if these columns were used as they are.
-    unscaled = [replace(found, severity="note") for found in unscaled_findings(columns)]
+    recommendation = recommend(advice, scalers, outliers)
+    unscaled = unscaled_findings(columns) if advice is None or advice.verdict == "scale" else []
+    # Nothing has gone wrong yet: these say what would, with no scaler or with no penalty.
+    foreseen = [
+        *(replace(found, remedy=recommendation.headline) for found in unscaled),
+        *(found for found in model.findings if found.code == "separation"),
+    ]
     return Diagnosis(
         target=model.target,
         rows=model.rows,
@@ -72,11 +77,11 @@ def diagnose_table(data: object, target: str, options: DiagnoseOptions) -> Diagn
         learning_rate=None if options.learning_rate == "auto" else float(options.learning_rate),
         tol=float(options.tol),
         scalers=scalers,
-        recommendation=recommend(advice, scalers, outliers),
-        leak=measure_leak(evidence.training, evidence.folds(), list(varying(columns))),
+        recommendation=recommendation,
+        leak=measure_leak(terrain.problem, evidence.folds(), list(varying(columns))),
         findings=(
             *outliers,
-            *(unscaled if advice is None or advice.verdict == "scale" else ()),
+            *(replace(found, severity="note") for found in foreseen),
             *(found for found in model.findings if found.code not in _OF_THE_SOLVER),
         ),
         scenery=survey(terrain),

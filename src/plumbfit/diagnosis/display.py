@@ -9,33 +9,33 @@ from typing import TYPE_CHECKING
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from plumbfit.design.target import Target
 from plumbfit.diagnosis.columns import Column
-from plumbfit.diagnosis.grids import Grid, grouped, percent
 from plumbfit.diagnosis.leak import Leak
 from plumbfit.diagnosis.scalers import Outlook
-from plumbfit.findings.wording import counted, some_of
-from plumbfit.model.terminal import findings_list, number, page, text
+from plumbfit.findings.wording import counted, grouped, number, percent, some_of
+from plumbfit.model.display import fitted_name
+from plumbfit.model.terminal import Grid, findings_list, heading, page, text
 
 if TYPE_CHECKING:
     from plumbfit.diagnosis.diagnosis import Diagnosis
 
-_MOST_COLUMNS, _MOST_SHIFTS = 40, 8
+_MOST_COLUMNS, _MOST_SHIFTS, _DIGITS = 15, 5, 4
 _STATISTICS = {"zscore": ("mean", "std dev"), "minmax": ("min", "range"), "robust": ("median", "IQR")}
 _SLIGHT = 0.01
 
 
 def render(diagnosis: Diagnosis) -> RenderableType:
-    advice = diagnosis.recommendation
+    """The advice comes last, where a terminal leaves it in view."""
+    advice, leak = diagnosis.recommendation, diagnosis.leak
+    grids = [*column_grids(diagnosis, _MOST_COLUMNS), shifts_grid(leak, _MOST_SHIFTS)]
     return page(
         [
-            Group(text(f"Read as {diagnosis.source}.", "dim"), text(title(diagnosis), "bold")),
-            columns_grid(diagnosis, _MOST_COLUMNS),
+            heading(diagnosis.source, title(diagnosis)),
+            *(grid for grid in grids if grid.rows),
+            Group(scores_grid(diagnosis), text(leak_sentence(leak))),
+            *([findings_list(diagnosis.findings)] if diagnosis.findings else []),
             scalers_grid(diagnosis),
             Text.assemble(text(advice.headline, "bold green"), " ", text(advice.reason)),
-            *filter(lambda each: each.rows, [shifts_grid(diagnosis.leak, _MOST_SHIFTS)]),
-            Group(scores_grid(diagnosis), text(leak_sentence(diagnosis.leak))),
-            *([findings_list(diagnosis.findings)] if diagnosis.findings else []),
         ]
     )
 
@@ -45,21 +45,28 @@ def title(diagnosis: Diagnosis) -> str:
     return f"{fitted_name(diagnosis.target)} from {size}"
 
 
-def fitted_name(target: Target) -> str:
-    return f"log({target.name})" if target.log else target.name
+def column_grids(diagnosis: Diagnosis, most: int) -> list[Grid]:
+    """One for the numbers and one for the categories."""
+    numbers = [column for column in diagnosis.columns if column.spread]
+    categories = [column for column in diagnosis.columns if not column.spread]
+    return [_column_grid("Column", numbers, most), _column_grid("Category", categories, most)]
 
 
-def columns_grid(diagnosis: Diagnosis, most: int) -> Grid:
-    columns, notes = list(diagnosis.columns), []
+def _column_grid(corner: str, columns: list[Column], most: int) -> Grid:
+    notes = []
     if len(columns) > most:
         notes.append(
-            f"These are the {most:,} of {len(columns):,} that need a look most; --json has them all."
+            f"These are the {most:,} of {len(columns):,} that most need a look; --json has them all."
         )
         columns = sorted(columns, key=_concern, reverse=True)[:most]
+    if any(column.redundant for column in columns):
+        notes.append("* Can be computed from other columns, in whole or in some of its levels.")
+    if any(column.spread and column.missing for column in columns):
+        notes.append("The std dev is a scaler's, with the gaps filled by the mean.")
     if any(column.spread and column.spread.outliers for column in columns):
         notes.append("Room is the share of the min-max range that the outliers leave to the other rows.")
-    header = ("Column", "mean", "std dev", "min", "median", "max", "missing", "outliers", "room", "note")
-    return Grid(header, [_column_row(column) for column in columns], notes).tidied()
+    header = corner, "levels", "mean", "std dev", "min", "median", "max", "missing", "outliers", "room"
+    return Grid(header, [_column_row(column) for column in columns], notes)
 
 
 def _concern(column: Column) -> tuple[float, float]:
@@ -71,19 +78,18 @@ def _concern(column: Column) -> tuple[float, float]:
 def _column_row(column: Column) -> list[str]:
     figures, outliers, spread = [""] * 5, ["", ""], column.spread
     if spread:
-        std = 0.0 if column.constant else spread.std
-        figures = [number(value) for value in (spread.mean, std, spread.low, spread.median, spread.high)]
+        values = spread.mean, spread.std, spread.low, spread.median, spread.high
+        figures = [number(value, _DIGITS) for value in values]
         outliers = [f"{spread.outliers:,}", percent(spread.room)] if spread.outliers else outliers
-    notes = [counted(column.levels, "level")] if column.levels else []
-    notes += ["constant"] * column.constant + ["redundant"] * column.redundant
-    return [column.name, *figures, percent(column.missing), *outliers, ", ".join(notes)]
+    name, levels = column.name + " *" * column.redundant, grouped(column.levels) if column.levels else ""
+    return [name, levels, *figures, percent(column.missing), *outliers]
 
 
 def scalers_grid(diagnosis: Diagnosis) -> Grid:
     rate = "the best rate" if diagnosis.learning_rate is None else f"rate {number(diagnosis.learning_rate)}"
     header = ("Scaler", "condition number", "critical rate", "best rate", f"updates at {rate}")
     rows = [_scaler_row(scaler, each) for scaler, each in diagnosis.scalers.items() if not each.skipped]
-    return Grid(header, rows, list(_scaler_notes(diagnosis))).tidied()
+    return Grid(header, rows, list(_scaler_notes(diagnosis)))
 
 
 def _scaler_row(scaler: str, outlook: Outlook) -> list[str]:
@@ -107,10 +113,13 @@ def _scaler_notes(diagnosis: Diagnosis) -> Iterator[str]:
         yield f"Gradient descent is not worked out for {scalers}: {reason}."
     if len(skipped) == len(diagnosis.scalers):
         return
-    if diagnosis.target.classes:
-        yield "With no penalty, any rate below the critical one is safe. No formula gives the updates."
-    else:
+    if any(each.iterations is not None for each in diagnosis.scalers.values()):
         yield f"Gradient descent from zeros, with no penalty, until the gradient is below {diagnosis.tol:g}."
+        if diagnosis.target.classes:
+            yield "For a classifier the updates are estimates, and any rate below the critical one is safe."
+    else:
+        cause = "three or more classes" if len(diagnosis.target.classes) > 2 else "a fit with no sure answer"
+        yield f"With no penalty, any rate below the critical one is safe. Updates are unknown for {cause}."
 
 
 def shifts_grid(leak: Leak, most: int) -> Grid:
@@ -124,7 +133,9 @@ def shifts_grid(leak: Leak, most: int) -> Grid:
     notes = ["For each column, the training rows are those of the fold that differs most."]
     if len(leak.shifts) > most:
         notes.append(f"These are the {most:,} of {len(leak.shifts):,} columns that move most.")
-    return Grid(("Leak", f"training {centre}", "all rows", f"training {scale}", "all rows"), rows, notes)
+    return Grid(
+        ("What would leak", f"training {centre}", "all rows", f"training {scale}", "all rows"), rows, notes
+    )
 
 
 def scores_grid(diagnosis: Diagnosis) -> Grid:

@@ -7,7 +7,7 @@ import numpy as np
 
 from plumbfit.model.evaluation import Trial
 from plumbfit.model.fitting import fit_in_full
-from plumbfit.model.options import Options
+from plumbfit.model.options import Options, require_name
 from plumbfit.rows import Floats
 from plumbfit.validation.folds import Folds
 
@@ -29,6 +29,7 @@ class Evidence:
     """A table, fitted and scored."""
 
     def __init__(self, data: object, target: str, options: Options) -> None:
+        require_name("target", target)
         self._fit = fit_in_full(data, target, options)
         self.model, self.training = self._fit.model, self._fit.training
 

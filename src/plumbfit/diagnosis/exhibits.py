@@ -40,7 +40,7 @@ def gather_exhibits(evidence: Evidence) -> Exhibits:
     exhibits = Exhibits(evidence.held_out_sample(), tuning, path)
     if settings.classes:
         return exhibits
-    terrain = Terrain(training.problem)
+    terrain = Terrain(training)
     return replace(exhibits, scenery=survey(terrain), no_scenery=terrain.obstacles.get(settings.scaler))
 
 

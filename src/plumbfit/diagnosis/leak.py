@@ -10,7 +10,7 @@ from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.auto import choose_solver
 from plumbfit.solvers.problem import Problem
 from plumbfit.validation.folds import Folds
-from plumbfit.validation.training import Training, blas_threads_for
+from plumbfit.validation.training import blas_threads_for
 from plumbfit.validation.tuning import Tuning, tune
 
 # The folds are solved to about this accuracy, so a smaller change is no sign of a leak.
@@ -31,9 +31,9 @@ class Shift:
 
     @property
     def size(self) -> float:
-        """In training scales."""
+        """In scales."""
         moves = self.centre - self.training_centre, self.scale - self.training_scale
-        return max(map(abs, moves)) / self.training_scale
+        return max(map(abs, moves)) / self.scale
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ class Leak:
     models: tuple[BothWays, ...]
 
 
-def measure_leak(training: Training, folds: Folds, columns: Sequence[str]) -> Leak:
-    whole, settings = training.problem, training.problem.settings
+def measure_leak(whole: Problem, folds: Folds, columns: Sequence[str]) -> Leak:
+    settings = whole.settings
     with blas_threads_for(whole.width):
-        best = (training.tuning or _tuned(whole, folds, None)).alpha
+        best = _tuned(whole, folds, None).alpha
         # A classifier with no penalty may have no answer at all.
         alphas = (best,) if settings.classes else (0.0, best)
         honest, leaked = (_tuned(whole, folds, alphas, leaking=leaking).loss for leaking in (False, True))
@@ -116,11 +116,9 @@ def _shifts(whole: Problem, folds: Folds, columns: Sequence[str]) -> tuple[Shift
 
 def _statistics(problem: Problem, columns: Sequence[str]) -> dict[str, tuple[float, float]]:
     places, scaling = _places(problem), problem.scaling
-    return {
-        name: (float(scaling.centre[places[name]]), float(scaling.scale[places[name]]))
-        for name in columns
-        if name in places
-    }
+    # The scale of 1 that a constant column is given says nothing of its spread.
+    figures = list(zip(scaling.centre.tolist(), (scaling.scale * ~scaling.constant).tolist(), strict=True))
+    return {name: figures[places[name]] for name in columns if name in places}
 
 
 def _places(problem: Problem) -> dict[str, int]:

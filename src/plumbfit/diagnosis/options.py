@@ -3,8 +3,7 @@
 from dataclasses import dataclass, fields
 from os import PathLike
 
-from plumbfit.design.options import ColumnOptions
-from plumbfit.model.options import Options
+from plumbfit.model.options import Options, ProblemOptions
 from plumbfit.solvers.settings import require
 
 Destination = str | PathLike[str]
@@ -19,15 +18,7 @@ class FitOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiagnoseOptions(ColumnOptions):
-    task: str | None = None
-    log_target: bool = False
-    no_intercept: bool = False
-    scaler: str = "zscore"
-    scale_target: bool = False
-    folds: int | str | None = None
-    seed: int = 0
-
+class DiagnoseOptions(ProblemOptions):
     learning_rate: float | str = "auto"
     tol: float = 1e-6
     for_: object = None
@@ -38,6 +29,6 @@ class DiagnoseOptions(ColumnOptions):
         require("tol", self.tol, bool(self.tol), "above 0")
 
     def of_the_fit(self) -> Options:
-        """The fit that a diagnosis rests on. It never descends: the rate and `tol` are only foreseen."""
-        shared = {each.name for each in fields(self)} & {each.name for each in fields(Options)}
-        return Options(**{name: getattr(self, name) for name in shared - {"learning_rate", "tol"}})
+        """The fit that a diagnosis rests on: it finds where a descent would head, without making one."""
+        shared = {each.name: getattr(self, each.name) for each in fields(ProblemOptions)}
+        return Options(**shared, penalty="none")

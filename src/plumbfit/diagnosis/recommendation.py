@@ -4,10 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from plumbfit.diagnosis.grids import grouped
 from plumbfit.diagnosis.scalers import Outlook
 from plumbfit.findings import Finding
-from plumbfit.findings.wording import listed
+from plumbfit.findings.wording import grouped, listed
 from plumbfit.scaling.advice import KINDS, Advice
 
 SCALER_NAMES = {"none": "no scaling", "zscore": "z-score", "minmax": "min-max", "robust": "robust scaling"}

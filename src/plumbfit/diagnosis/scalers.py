@@ -1,10 +1,9 @@
 """The scalers side by side: what each would mean for gradient descent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plumbfit.diagnosis.terrain import SIDE_BY_SIDE, Terrain
 from plumbfit.diagnosis.updates import updates_to_reach
-from plumbfit.solvers.landscape import Landscape
 
 
 @dataclass(frozen=True)
@@ -17,26 +16,29 @@ class Outlook:
     learning_rate: float | None = None
     """The one that `iterations` and `diverges` are for."""
     iterations: float | None = None
-    """Updates to reach the tolerance: inf if it never is, and None for a classifier, which has no formula."""
+    """Updates to reach the tolerance: inf if it never is. A classifier has an estimate, or None."""
     diverges: bool | None = None
     skipped: str | None = None
 
 
 def compare_scalers(terrain: Terrain, learning_rate: float | str, tol: float) -> dict[str, Outlook]:
     return {
-        scaler: _outlook(terrain, terrain.landscapes[scaler], learning_rate, tol)
+        scaler: _outlook(terrain, scaler, learning_rate, tol)
         if scaler in terrain.landscapes
         else Outlook(skipped=terrain.obstacles[scaler])
         for scaler in SIDE_BY_SIDE
     }
 
 
-def _outlook(terrain: Terrain, landscape: Landscape, learning_rate: float | str, tol: float) -> Outlook:
-    spectrum = landscape.spectrum
+def _outlook(terrain: Terrain, scaler: str, learning_rate: float | str, tol: float) -> Outlook:
+    spectrum = terrain.landscapes[scaler].spectrum
     critical = spectrum.critical_learning_rate / terrain.curving
     best = spectrum.best_learning_rate / terrain.curving
     rate = best if learning_rate == "auto" else float(learning_rate)
-    if terrain.problem.settings.classes:  # Log loss flattens as it falls, so even a larger rate may settle.
-        return Outlook(spectrum.condition_number, critical, best, rate)
-    updates = updates_to_reach(tol / landscape.gradient_unit, spectrum, landscape.bottom, rate)
-    return Outlook(spectrum.condition_number, critical, best, rate, updates, landscape.diverges(rate))
+    outlook = Outlook(spectrum.condition_number, critical, best, rate)
+    if (near := terrain.near_the_answer(scaler)) is None:
+        return outlook
+    landscape, multiple = near
+    step, goal = rate * multiple, tol / multiple / landscape.gradient_unit
+    updates = updates_to_reach(goal, landscape.spectrum, landscape.bottom, step)
+    return replace(outlook, iterations=updates, diverges=landscape.diverges(step))

@@ -86,9 +86,13 @@ def _points(spectrum: Spectrum, bottom: Floats, rate: float, updates: Index) -> 
 
 
 def _telling_pair(landscape: Landscape) -> Index:
-    """The two coefficients that matter most. With one column, the intercept is the second."""
-    by_effect = np.argsort(-np.abs(landscape.curvature.minimiser), kind="stable")
-    return np.append(by_effect, np.arange(landscape.size, len(landscape.bottom)))[:2]
+    """The coefficient that matters most, and one that matters and is in an unlike unit; or the intercept."""
+    problem, effects = landscape.problem, np.abs(landscape.curvature.minimiser)
+    first, sizes = effects.argmax(), np.log(problem.moments.std[problem.active])
+    telling = effects * (1 + np.abs(sizes - sizes[first]))
+    telling[first] = np.inf
+    order = np.argsort(-telling, kind="stable")
+    return np.append(order, np.arange(landscape.size, len(landscape.bottom)))[:2]
 
 
 def _bowl(landscape: Landscape, pair: Index) -> Bowl:

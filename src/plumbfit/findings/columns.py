@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from plumbfit.findings.finding import Finding, Kind
-from plumbfit.findings.fitting import COLLINEAR
 from plumbfit.findings.wording import counted, listed, quoted, some_of
 
 MISSING = Kind(
@@ -47,7 +46,6 @@ TARGET_COPY = Kind(
     "The target can be read almost exactly from one column, or from a sum of columns. Such a column is "
     "usually computed from the target, and will not be there when a prediction is needed.",
 )
-
 OVERLAP = Kind(
     "overlap",
     "warning",
@@ -61,6 +59,7 @@ RARE_CLASS = Kind(
     "share in training, so the pooled scores are pessimistic, and AUC most of all.",
 )
 
+_MOST_COUNTED = 4
 _LEFT_OUT = {
     "source": (
         "is what the target is derived from",
@@ -96,14 +95,14 @@ def no_target(target: str, count: int, where: str, line: int) -> Finding:
 def filled(counts: Mapping[str, int], source: str) -> list[Finding]:
     """None if every count is 0."""
     names = sorted(filter(counts.get, counts), key=lambda name: -counts[name])
-    where = some_of([f"{counts[name]:,} in {quoted(name)}" for name in names])
+    where = some_of([f"{counts[name]:,} in {quoted(name)}" for name in names], most=_MOST_COUNTED)
     message = f"Missing values in {source} were filled with the training mean: {where}."
     remedy = "If being missing matters in itself, add a column, as in --derive 'unknown = is_missing(NAME)'."
     return [MISSING.found(message, remedy, columns=names)] if names else []
 
 
 def pooled(counts: Mapping[str, int], fewest_rows: int) -> Finding:
-    where = some_of([f"{count:,} in {quoted(name)}" for name, count in counts.items()])
+    where = some_of([f"{count:,} in {quoted(name)}" for name, count in counts.items()], most=_MOST_COUNTED)
     message = f"Levels with fewer than {fewest_rows} training rows were pooled as (other): {where}."
     return RARE_LEVELS.found(message, "If some are misspellings, correct them.", columns=counts)
 
@@ -136,14 +135,14 @@ def out_of_range(
     return OUT_OF_RANGE.found(message, remedy, columns=[name], line=line)
 
 
-def duplicates(count: int, role: str, where: str, line: int, *, commonplace: bool, sampled: bool) -> Finding:
+def duplicates(count: int, role: str, where: str, line: int, *, harmless: bool, sampled: bool) -> Finding:
     verb = "has" if count == 1 else "have"
     rows = "About " * sampled + counted(count, f"{role} row")
     message = f"{rows} {verb} an identical twin in training, such as {where}."
     remedy = (
         "If they are copies, remove them or keep them together with --groups; if coincidences, ignore this."
     )
-    return DUPLICATES.found(message, remedy, line=line, severity="note" if commonplace else None)
+    return DUPLICATES.found(message, remedy, line=line, severity="note" if harmless else None)
 
 
 def shared_groups(name: str, count: int) -> Finding:
@@ -171,11 +170,3 @@ def target_is_a_sum(names: Sequence[str], target: str) -> Finding:
     message = f"{quoted(target)} can be computed almost exactly from {listed(names)}."
     remedy = "If one of them contains the target, as a total does, leave it out with --drop."
     return TARGET_COPY.found(message, remedy, columns=names)
-
-
-def redundant_numbers(names: Sequence[str]) -> Finding:
-    message = (
-        f"Other columns repeat what is in {listed(names)}. The penalty decides how they share their effect."
-    )
-    remedy = "Drop the repeats to get coefficients that can be read one by one."
-    return COLLINEAR.found(message, remedy, columns=names, severity="note")

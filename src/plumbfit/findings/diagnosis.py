@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plumbfit.findings.finding import Finding, Kind
-from plumbfit.findings.wording import counted, listed, quoted
+from plumbfit.findings.wording import counted, listed, number, percent, quoted
 
 OUTLIER = Kind(
     "outlier",
@@ -19,8 +19,8 @@ _CRAMPED = 0.25
 def outliers(names: Sequence[str], count: int, farthest: float, median: float, room: float) -> Finding:
     """The figures are those of the first column, which is the worst."""
     message = (
-        f"{quoted(names[0])} has {counted(count, 'outlier')}, out to {farthest:g} against a median of "
-        f"{median:g}, so the other rows get {100 * room:.2g}% of its min-max range."
+        f"{quoted(names[0])} has {counted(count, 'outlier')}, out to {number(farthest)} against a median "
+        f"of {number(median)}, so the other rows get {percent(room)} of its min-max range."
     )
     if others := names[1:]:
         message += f" Outliers also take most of the range of {listed(others)}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Severity = Literal["error", "warning", "note"]
 
@@ -23,6 +23,10 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.severity} [{self.code}] {self.message} {self.remedy}"
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: get_args(Severity).index(each.severity))
 
 
 _AND_LATER = " That is in one part of the table, and there is more in later parts."

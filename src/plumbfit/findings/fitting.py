@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from plumbfit.findings.finding import Finding, Kind
-from plumbfit.findings.wording import counted, listed, quoted
+from plumbfit.findings.wording import counted, grouped, listed, quoted
 
 CONSTANT = Kind(
     "constant",
@@ -67,7 +67,7 @@ def redundant_columns(names: Sequence[str], spare: int, *, rows: int, shared_by_
     if shared_by_penalty:
         message = f"{cause} The penalty decides how they share their effect."
         return COLLINEAR.found(message, remedy, columns=names, severity="note")
-    message = f"{cause} Many sets of coefficients fit equally well; this is the smallest."
+    message = f"{cause} Many sets of coefficients fit equally well; a fit takes the smallest."
     return COLLINEAR.found(message, remedy, columns=names)
 
 
@@ -90,7 +90,7 @@ def out_of_updates(done: int, more: float, distance: float, *, well_scaled: bool
         f"Gradient descent used all {counted(done, 'update')}, and is off by {distance:.2g} of the answer."
     )
     if math.isfinite(more):
-        remedy = f"It needs about {_roughly(more)} more updates. Raise max_iter, or use the exact solver."
+        remedy = f"It needs about {grouped(more, 3)} more updates. Raise max_iter, or use the exact solver."
     else:
         remedy = "No practical number of updates will reach it. Use the exact solver."
     return NOT_CONVERGED.found(message, remedy + ("" if well_scaled else " Z-score scaling needs fewer."))
@@ -111,11 +111,7 @@ def unverified(error_bound: float) -> Finding:
 
 def unscaled(widest: str, narrowest: str, ratio: float) -> Finding:
     message = (
-        f"The spread of {quoted(widest)} is {_roughly(ratio)} times that of {quoted(narrowest)}, unscaled."
+        f"The spread of {quoted(widest)} is {grouped(ratio, 3)} times that of {quoted(narrowest)}, unscaled."
     )
     remedy = "Use the z-score scaler, so that the result does not depend on the columns' units."
     return UNSCALED.found(message, remedy, columns=(widest, narrowest))
-
-
-def _roughly(count: float) -> str:
-    return f"{count:,.0f}" if count < 1e15 else f"{count:.3g}"

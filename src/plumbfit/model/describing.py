@@ -7,11 +7,14 @@ import numpy as np
 
 from plumbfit.design.encoding import Variable, fewest_rows_for_a_level
 from plumbfit.findings import Finding, columns
-from plumbfit.model.fitted import Model
+from plumbfit.model.fitted import Model, positioned
 from plumbfit.model.forecast import MOST_FEATURES_FOR_INTERVALS
 from plumbfit.model.records import Equation, Feature, Inference, Interval, finite
 from plumbfit.model.study import Study
+from plumbfit.solvers.curvature import factorise
+from plumbfit.solvers.redundancy import redundancy_findings
 from plumbfit.solvers.solution import Band
+from plumbfit.solvers.wide.shape import is_wide
 from plumbfit.summary.moments import triangle
 from plumbfit.validation.training import Training
 
@@ -73,13 +76,21 @@ def _interval(study: Study, training: Training, band: Band) -> Interval:
 
 def _fit_findings(training: Training, variables: tuple[Variable, ...]) -> list[Finding]:
     """Under a penalty every level has a feature, so they add up to 1 by design, and that is no news."""
-    numbers = {variable.name for variable in variables if variable.levels is None}
-    findings = []
-    for finding in training.findings:
-        if finding.code != "collinear" or not training.alpha or numbers.issuperset(finding.columns):
-            findings.append(finding)
-        elif names := [name for name in finding.columns if name in numbers]:
-            findings.append(columns.redundant_numbers(names))
+    findings = [found for found in training.findings if found.code != "collinear"]
+    problem, by_design = training.problem, []
+    for variable, own in positioned(variables):
+        if variable.levels is not None and variable.reference is None:
+            by_design.append(own.start + int(np.argmax(variable.fills)))
+    if (
+        len(findings) == len(training.findings)
+        or not (training.alpha and by_design)
+        or is_wide(problem.sample.rows, 1)
+    ):
+        return list(training.findings)
+    others = np.flatnonzero(~np.isin(problem.active, by_design))
+    if len(others):
+        # Any ridge will do: it only spares the passes that an unpenalised answer would need.
+        findings += redundancy_findings(factorise(problem, np.ones(len(problem.active)), others))
     return findings
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -30,6 +30,13 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 Result = TypeVar("Result")
+
+
+def positioned(variables: Sequence[Variable]) -> Iterator[tuple[Variable, slice]]:
+    """Each column, with the features that it becomes."""
+    start = 0
+    for variable in variables:
+        yield variable, slice(start, start := start + len(variable.fills))
 
 
 def _gathered(stream: Stream[np.ndarray]) -> np.ndarray:
@@ -89,23 +96,33 @@ class Model(Displayed):
 
     @property
     def intercept(self) -> Any:
-        return self.by_class(equation.intercept for equation in self.equations)
+        return self._by_class(equation.intercept for equation in self.equations)
 
     @property
     def coefficients(self) -> Any:
         """By name: the change in the prediction, or in the log odds, for one more unit of each feature."""
-        return self.by_feature(equation.coefficients for equation in self.equations)
+        return self._by_feature(equation.coefficients for equation in self.equations)
 
     @property
     def scaled_coefficients(self) -> Any:
         """By name: the same for one more scale of each feature."""
         scales = np.array([feature.scale for feature in self.features])
-        return self.by_feature((scales * equation.coefficients).tolist() for equation in self.equations)
+        return self._by_feature((scales * equation.coefficients).tolist() for equation in self.equations)
 
     @property
     def std_errors(self) -> Any:
         """By name, for a verified fit with no penalty; otherwise None."""
-        return self.inference and self.by_feature(errors[:-1] for errors in self.inference.std_errors)
+        return self.inference and self._by_feature(errors[:-1] for errors in self.inference.std_errors)
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        """In the order of `predict_proba`'s columns. A regression has none."""
+        return self.target.classes
+
+    @property
+    def redundant(self) -> set[str]:
+        """The features that others repeat, whose coefficients cannot be read one by one."""
+        return {name for found in self.findings if found.code == "collinear" for name in found.columns}
 
     @property
     def diverged(self) -> bool:
@@ -117,16 +134,16 @@ class Model(Displayed):
         slopes = np.array([equation.coefficients for equation in self.equations])
         return Predictor(origin, slopes.T, np.array([equation.level for equation in self.equations]))
 
-    def by_class(self, values: Iterable[Any]) -> Any:
+    def _by_class(self, values: Iterable[Any]) -> Any:
         """One value for each equation: the value itself, or a dict by class."""
         listed = list(values)
         return listed[0] if len(listed) == 1 else dict(zip(self.target.classes, listed, strict=True))
 
-    def by_feature(self, values: Iterable[Sequence[Any]]) -> Any:
+    def _by_feature(self, values: Iterable[Sequence[Any]]) -> Any:
         names = [feature.name for feature in self.features]
-        return self.by_class(dict(zip(names, row, strict=True)) for row in values)
+        return self._by_class(dict(zip(names, row, strict=True)) for row in values)
 
-    @property
+    @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
         """The lowest and highest training value of each feature."""
         return {feature.name: (feature.low, feature.high) for feature in self.features}
@@ -147,7 +164,7 @@ class Model(Displayed):
         return _gathered(self.forecasts(data, lambda forecast: forecast.predictions, **reading))
 
     def predict_proba(self, data: object, **reading: Any) -> Floats:
-        """For each row, the probability of each of `target.classes`."""
+        """For each row, the probability of each of `classes`."""
         return _gathered(self.forecasts(data, lambda forecast: forecast.probabilities, **reading))
 
     def predict_interval(self, data: object, interval: float = 0.95, **reading: Any) -> tuple[Floats, Floats]:

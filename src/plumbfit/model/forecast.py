@@ -15,7 +15,7 @@ from plumbfit.design.novelty import novelty_findings
 from plumbfit.design.sheet import Sheet
 from plumbfit.design.target import label_text, read_weights
 from plumbfit.findings import InputError
-from plumbfit.findings.wording import quoted
+from plumbfit.findings.wording import listed, nearest, quoted
 from plumbfit.model.records import Interval
 from plumbfit.rows import Block, Floats, Rows
 from plumbfit.solvers.settings import require
@@ -33,6 +33,7 @@ class Forecast:
     def __init__(self, model: Model, sheet: Sheet) -> None:
         self._model, self._sheet, count = model, sheet, sheet.table.n_rows
         rows = Rows(np.empty((count, 0)), np.empty(count), None, (), range(count), origin=sheet)
+        _refuse_lacking(model, sheet)
         names = [variable.name for variable in model.variables]
         for variable, column in zip(model.variables, sheet.columns(names), strict=True):
             if not isinstance(column, NumberColumn if variable.levels is None else TextColumn):
@@ -70,13 +71,9 @@ class Forecast:
         require("interval", coverage, isinstance(coverage, Real) and 0 < coverage < 1, "between 0 and 1")
         inference = self._model.inference
         if inference is None or inference.interval is None:
-            raise InputError(
-                "This model has no prediction intervals. They need a verified regression with no penalty, "
-                f"more rows than coefficients, and at most {MOST_FEATURES_FOR_INTERVALS:,} features."
-            )
-        reach = critical_value(coverage, inference.degrees_of_freedom or math.inf) * self._deviations(
-            inference.interval
-        )
+            raise InputError(f"This model has no prediction intervals: {_why_no_intervals(self._model)}.")
+        freedom = inference.degrees_of_freedom or math.inf
+        reach = critical_value(coverage, freedom) * self._deviations(inference.interval)
         lower, upper = self._scores[:, 0] - reach, self._scores[:, 0] + reach
         # Quantiles, unlike means, pass through the exponential unchanged.
         return (np.exp(lower), np.exp(upper)) if self._model.target.log else (lower, upper)
@@ -113,6 +110,26 @@ class Forecast:
         for name in added.keys() & frame.columns:
             frame = frame.rename({name: _free_name(name, frame.columns)})
         return frame.with_columns(pl.Series(name, values) for name, values in added.items())
+
+
+def _refuse_lacking(model: Model, sheet: Sheet) -> None:
+    """All at once, so that nobody has to find them one by one."""
+    needed, present = {column.name: None for column in model.recipe.inputs}, set(sheet.names)
+    if lacking := [name for name in needed if name not in present]:
+        spare = [name for name in sheet.table.names if name not in needed]
+        hint = nearest(lacking[0], spare) or "The model needs every column that it was fitted on."
+        others = f" It also lacks {listed(lacking[1:])}." if lacking[1:] else ""
+        raise InputError(f"There is no column {quoted(lacking[0])} in {sheet.table.name}.{others} {hint}")
+
+
+def _why_no_intervals(model: Model) -> str:
+    if model.classes:
+        return "it predicts a class, and its probabilities say how sure it is"
+    if model.alpha is not None:
+        return "a penalty biases its coefficients. Fit it with the penalty none"
+    if not model.check.verified:
+        return "it is not verified"
+    return f"they need more rows than coefficients, and at most {MOST_FEATURES_FOR_INTERVALS:,} features"
 
 
 def _free_name(name: str, taken: list[str]) -> str:

@@ -31,8 +31,9 @@ def twins_across_folds(study: Study, trial: Trial, held_out: int) -> list[Findin
     sides = range(len(sets)) if trial.folds else [None]
     twins = across(_prints(study, sets, sides, share))
     twins = twins if held_out == len(study.rows) else twins[:, twins[2] > 0]
-    # Where nearly every row has a twin, the columns most likely just have few values.
-    return _twins(study.shards, twins, share, "held-out", commonplace=twins.shape[1] > 0.9 * share * held_out)
+    # A very few twins hardly move a score. Where nearly every row has one, the columns just have few values.
+    harmless = not 0.01 <= twins.shape[1] / (share * held_out) <= 0.9
+    return _twins(study.shards, twins, share, "held-out", harmless=harmless)
 
 
 def twins_in_test(study: Study, test: TestRows) -> list[Finding]:
@@ -42,7 +43,7 @@ def twins_in_test(study: Study, test: TestRows) -> list[Finding]:
             [_prints(study, [rows], [side], share) for side, rows in enumerate([study.rows, test.rows])]
         )
     )
-    return _twins(test.shards, twins[:, twins[2] == 1], share, "test", commonplace=False)
+    return _twins(test.shards, twins[:, twins[2] == 1], share, "test", harmless=False)
 
 
 def overlaps(study: Study, test: TestRows) -> list[Finding]:
@@ -67,11 +68,11 @@ def _prints(study: Study, sets: Sequence[RowSet], sides: Sequence[int | None], s
     return np.hstack(sets[0].reduce_each(sets, works, lambda a, b: np.hstack([a, b])))
 
 
-def _twins(shards: Shards, twins: Keys, share: float, role: str, *, commonplace: bool) -> list[Finding]:
+def _twins(shards: Shards, twins: Keys, share: float, role: str, *, harmless: bool) -> list[Finding]:
     if not twins.size:
         return []
     count, place = round(twins.shape[1] / share), shards.place(int(twins[1].min()))
-    return [columns.duplicates(count, role, *place, commonplace=commonplace, sampled=share < 1)]
+    return [columns.duplicates(count, role, *place, harmless=harmless, sampled=share < 1)]
 
 
 def giveaways(study: Study, model: Model) -> list[Finding]:

@@ -1,10 +1,10 @@
 """What `plumbfit scale` says about its work."""
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 
-from plumbfit.findings.wording import counted, listed, some_of
+from plumbfit.findings.wording import counted, listed, number, some_of
 from plumbfit.model.scaled_files import Scaled
-from plumbfit.model.terminal import findings_list, grid, number, page, text
+from plumbfit.model.terminal import Grid, findings_list, heading, page, text
 
 _MOST_COLUMNS = 40
 
@@ -16,8 +16,8 @@ def render(scaled: Scaled) -> RenderableType:
         title = f"Learned a {scaling.scaler} scaling of {counted(len(columns), 'column')}"
         title += f" from the {counted(scaling.rows, 'row')} of {shards.name} alone"
         rows = [(each.name, number(each.centre), number(each.scale)) for each in columns[:_MOST_COLUMNS]]
-        sections.append(Group(text(f"Read as {shards.description}.", "dim"), text(title, "bold")))
-        sections.append(grid(("Column", "centre", "scale"), rows))
+        more = [f"These are the first {len(rows)}; scaling.json has them all."] * (len(rows) < len(columns))
+        sections += [heading(shards.description, title), Grid(("Column", "centre", "scale"), rows, more)]
         changed = {each.name for each in columns}
         if kept := [name for name in shards.head.table.names if name not in changed]:
             sections.append(text(f"Copied as they are: {listed(kept)}."))

@@ -6,11 +6,9 @@ import numpy as np
 
 from plumbfit.design.encoding import OTHER
 from plumbfit.design.target import label_text
-from plumbfit.diagnosis.columns import positioned
-from plumbfit.diagnosis.grids import grouped
-from plumbfit.findings.wording import quoted
+from plumbfit.findings.wording import grouped, quoted
 from plumbfit.model.estimates import estimates
-from plumbfit.model.fitted import Model
+from plumbfit.model.fitted import Model, positioned
 from plumbfit.report.outline import Effect
 from plumbfit.rows import Floats
 
@@ -21,15 +19,22 @@ def largest_effects(model: Model) -> list[Effect]:
     slopes, bases = _contrasts(model)
     sizes = np.abs(slopes) * [feature.scale for feature in model.features]
     largest = np.argsort(-sizes, axis=None, kind="stable")[: min(np.count_nonzero(sizes), _MOST_EFFECTS)]
-    # An interval is for the coefficient itself, and says nothing of its difference from another.
-    intervals = [
-        each.interval if len(slopes) == 1 and each.value == slope else None
-        for each, slope in zip(estimates(model)[0], slopes[0].tolist(), strict=False)
-    ]
-    return [
-        _effect(model.features[j].name, bases[j], _change(model, k, float(slopes[k, j])), intervals[j])
-        for k, j in (divmod(place, len(bases)) for place in largest.tolist())
-    ]
+    table, redundant = estimates(model)[0], model.redundant
+
+    def effect(equation: int, feature: int) -> Effect:
+        name, base, slope = table[feature].name, bases[feature], float(slopes[equation, feature])
+        # An interval is for the coefficient itself, and says nothing of its difference from another.
+        interval = table[feature].interval if len(slopes) == 1 and table[feature].value == slope else None
+        change = _change(model, equation, slope)
+        if name in redundant:
+            change += ", though other columns repeat it and share its effect"
+        elif interval and interval[0] < 0 < interval[1]:
+            change += ", though it may well be no effect at all"
+        if base is None:
+            return Effect("One more unit of ", name, f" {change}.")
+        return Effect("", name, f", rather than {quoted(base)}, {change}.")
+
+    return [effect(*divmod(place, len(bases))) for place in largest.tolist()]
 
 
 def _contrasts(model: Model) -> tuple[Floats, list[str | None]]:
@@ -48,13 +53,6 @@ def _contrasts(model: Model) -> tuple[Floats, list[str | None]]:
             slopes[:, own] -= slopes[:, [own.start + commonest]]
         bases += [base] * len(variable.fills)
     return slopes, bases
-
-
-def _effect(name: str, base: str | None, change: str, interval: tuple[float, float] | None) -> Effect:
-    doubt = ", though it may well be no effect at all" if interval and interval[0] < 0 < interval[1] else ""
-    if base is None:
-        return Effect("One more unit of ", name, f" {change}{doubt}.")
-    return Effect("", name, f", rather than {quoted(base)}, {change}{doubt}.")
 
 
 def _change(model: Model, equation: int, slope: float) -> str:

@@ -19,8 +19,8 @@ def outline_of_diagnosis(diagnosis: Diagnosis) -> Outline:
     )
     columns = Section(
         "The columns",
-        "As a scaler sees them, with any gaps filled by the mean.",
-        grids=[display.columns_grid(diagnosis, _MOST_COLUMNS)],
+        "Their centres, spreads, gaps and outliers.",
+        grids=display.column_grids(diagnosis, _MOST_COLUMNS),
     )
     leaks = Section(
         "What a leak would do",

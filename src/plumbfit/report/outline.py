@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from plumbfit.diagnosis.grids import Grid
 from plumbfit.findings import Finding
+from plumbfit.model.terminal import Grid
 from plumbfit.report.plots.canvas import Plate
 
 
 class Verdict(NamedTuple):
-    tone: Literal["good", "bad", "advice"]
+    tone: Literal["good", "warning", "bad", "advice"]
     headline: str
     detail: str
 

@@ -3,14 +3,13 @@
 import re
 from base64 import b64encode
 from importlib.metadata import version
-from typing import get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from plumbfit.diagnosis.diagnosis import Diagnosis
-from plumbfit.findings import Severity
 from plumbfit.findings.catalogue import kinds
+from plumbfit.findings.finding import gravest_first
 from plumbfit.findings.wording import printable
 from plumbfit.model.fitted import Model
 from plumbfit.report.figures import outline
@@ -27,10 +26,11 @@ def html(result: Model | Diagnosis) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"image": _image, "unbroken": _unbroken}
+    templates.globals["zip"] = zip
     page = outline(result)
     return templates.get_template("page.html").render(
         page=page,
-        findings=sorted(page.findings, key=lambda found: get_args(Severity).index(found.severity)),
+        findings=gravest_first(page.findings),
         meanings={kind.code: kind.meaning for kind in kinds()},
         version=version("plumbfit"),
     )

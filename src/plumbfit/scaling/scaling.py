@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from plumbfit.rows import Flags, Floats
+from plumbfit.rows import Flags, Floats, Index
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,5 +19,5 @@ class Scaling:
     high: Floats
     """The range of the training values."""
 
-    def __getitem__(self, columns: slice) -> Scaling:
+    def __getitem__(self, columns: slice | Index) -> Scaling:
         return Scaling(**{name: vector[columns] for name, vector in vars(self).items()})

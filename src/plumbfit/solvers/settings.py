@@ -80,7 +80,8 @@ class Settings:
 
 def require(name: str, value: Any, holds: bool, expected: str) -> None:
     if not holds:
-        raise InputError(f"{name} must be {expected}, but it is {quoted(str(value))}.")
+        shown = value if isinstance(value, Real) else quoted(str(value))
+        raise InputError(f"{name} must be {expected}, but it is {shown}.")
 
 
 def require_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:

@@ -3,11 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from plumbfit.design.target import label_text
-from plumbfit.diagnosis.display import fitted_name
 from plumbfit.diagnosis.exhibits import CoefficientPath
+from plumbfit.model.display import fitted_name
 from plumbfit.model.estimates import CONFIDENCE, estimates
 from plumbfit.model.fitted import Model
+from plumbfit.model.listing import coefficient_name
 from plumbfit.report.plots.canvas import (
     BLUE,
     FAINT,
@@ -86,8 +86,7 @@ def _mark_alpha(axes: Axes, alpha: float) -> None:
 
 
 def _name(model: Model, equation: int, feature: int) -> str:
-    name, classes = model.features[feature].name, model.target.classes
-    return label(f"{name} → {label_text(classes[equation])}" if len(classes) > 2 else name)
+    return label(coefficient_name(model, equation, model.features[feature].name))
 
 
 def _per_scale(model: Model) -> str:

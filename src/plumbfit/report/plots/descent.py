@@ -4,11 +4,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from plumbfit.diagnosis.grids import grouped, percent
 from plumbfit.diagnosis.recommendation import SCALER_NAMES
 from plumbfit.diagnosis.scenery import STEPS_ON_CONTOURS, Bowl, Curve, Scenery, spaced
+from plumbfit.findings.wording import grouped, number, percent
 from plumbfit.model.fitted import Model
-from plumbfit.model.terminal import number
 from plumbfit.report.plots.canvas import (
     BLUE,
     GREEN,

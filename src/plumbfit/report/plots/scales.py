@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from plumbfit.diagnosis.columns import varying
 from plumbfit.diagnosis.diagnosis import Diagnosis
-from plumbfit.diagnosis.grids import grouped
+from plumbfit.findings.wording import grouped
 from plumbfit.report.plots.canvas import BLUE, INK, Plate, Plot, canvas, label, logarithmic
 from plumbfit.report.plots.descent import SCALER_COLOURS
 
