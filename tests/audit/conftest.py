@@ -1,11 +1,11 @@
 import multiprocessing
+import pickle
 import textwrap
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from plumbfit.audit.report import Report
 from plumbfit.audit.running import audit_program
 from plumbfit.audit.tracer.session import run
 from plumbfit.cli import main
@@ -27,11 +27,11 @@ def audited(tmp_path, monkeypatch):
         if "n_jobs" in Path(program).read_text():
             # A forked child would wait for joblib's idle workers before it exits.
             return audit_program(str(program))
-        destination = tmp_path / "report.json"
+        destination = tmp_path / "report"
         process = context.Process(target=run, args=(str(destination), str(program), []))
         process.start()
         process.join()
-        return Report.decoded(destination.read_bytes())
+        return pickle.loads(destination.read_bytes())
 
     return audited
 

@@ -62,4 +62,4 @@ def test_nonfinite_names_the_column(audited, write):
 
 
 def test_no_model_is_not_called_clean(audited, write):
-    assert "could not look for leaks" in audited(write(DATA)).summary
+    assert "Leaks are not ruled out" in audited(write(DATA)).summary

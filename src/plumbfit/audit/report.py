@@ -1,9 +1,7 @@
 """The outcome of an audit."""
 
 from dataclasses import dataclass
-from typing import Any, Self
-
-import msgspec
+from typing import Any
 
 from plumbfit.findings.audit import Located
 
@@ -25,10 +23,3 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         findings = [finding.to_dict() for finding in self.findings]
         return {"findings": findings, "summary": self.summary, "error": self.error}
-
-    def encoded(self) -> bytes:
-        return msgspec.json.encode(self)
-
-    @classmethod
-    def decoded(cls, content: bytes) -> Self:
-        return msgspec.json.decode(content, type=cls)

@@ -1,6 +1,6 @@
 """Auditing a script or a notebook, in a process of its own."""
 
-import ast
+import pickle
 import signal
 import subprocess
 import sys
@@ -21,17 +21,28 @@ def audit_program(program: str, arguments: Sequence[str] = (), *, divert_output:
     """Run the program once. With `divert_output`, what it prints goes to standard error."""
     _refuse_unless_python(Path(program))
     with tempfile.TemporaryDirectory() as folder:
-        destination = Path(folder, "report.json")
+        destination = Path(folder, "report")
         # -P keeps the working folder off the import path, as it is for any script.
         command = [sys.executable, "-P", "-m", "plumbfit.audit.tracer", str(destination), program, *arguments]
-        status = subprocess.run(
-            command, stdout=_STANDARD_ERROR if divert_output else None, check=False
-        ).returncode
+        status = _run(command, _STANDARD_ERROR if divert_output else None)
         if destination.exists():
-            return Report.decoded(destination.read_bytes())
+            report: Report = pickle.loads(destination.read_bytes())
+            return report
     ending = f"was killed ({signal.strsignal(-status)})" if status < 0 else f"exited with status {status}"
     lost = audit.untraced(audit.Place(program, 0, 1), "the process ended before it could report")
-    return Report((lost,), audit.seen(0, 0), f"It {ending}.")
+    return Report((lost,), "Nothing has been checked.", f"It {ending}.")
+
+
+def _run(command: list[str], output: int | None) -> int:
+    """Ctrl-C reaches the program by itself, and the program decides how long it takes to stop."""
+    with subprocess.Popen(command, stdout=output) as child:
+        interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        terminate = signal.signal(signal.SIGTERM, lambda number, _: child.send_signal(number))
+        try:
+            return child.wait()
+        finally:
+            signal.signal(signal.SIGINT, interrupt)
+            signal.signal(signal.SIGTERM, terminate)
 
 
 def _refuse_unless_python(path: Path) -> None:
@@ -40,7 +51,7 @@ def _refuse_unless_python(path: Path) -> None:
             code_cells(path)
         else:
             with warnings.catch_warnings(action="ignore"):
-                ast.parse(path.read_bytes())
+                compile(path.read_bytes(), path, "exec", dont_inherit=True)
     except OSError as error:
         raise InputError(f"Cannot read {quoted(str(path))}: {error.strerror}.") from None
     except SyntaxError as error:

@@ -50,6 +50,7 @@ _NOUNS = {
     "min": "minimum",
     "max": "maximum",
     "ptp": "range",
+    "extreme": "minimum or maximum",
     "fmean": "mean",
     "fsum": "sum",
     "zscore": "mean and spread",
@@ -66,6 +67,11 @@ class Place(NamedTuple):
     """0 outside a notebook."""
     line: int
 
+    def __str__(self) -> str:
+        return ":".join(
+            str(part) for part in (self.file, self.cell and f"cell {self.cell}", self.line) if part
+        )
+
     def seen_from(self, other: "Place") -> str:
         """As a message at the other place refers to this one."""
         cell = f"cell {self.cell}, " if self.cell else ""
@@ -81,9 +87,7 @@ class Located(Finding):
 
     @property
     def where(self) -> str:
-        return ":".join(
-            str(part) for part in (self.file, self.cell and f"cell {self.cell}", self.line) if part
-        )
+        return str(Place(self.file, self.cell or 0, self.line or 0))
 
 
 class Contact(NamedTuple):
@@ -177,13 +181,13 @@ def untraced(place: Place, reason: str) -> Located:
     return _at(place, UNTRACED, f"The audit lost the trail here: {reason}.", remedy)
 
 
-def seen(fits: int, scores: int) -> str:
-    if not fits:
-        return "The audit saw no model being fitted, so it could not look for leaks."
+def seen(scores: Sequence[Place], *, any_fit: bool) -> str:
     if not scores:
-        return f"The audit saw fitting at {counted(fits, 'line')}, but no score on held-out rows to check."
+        missed = "score on held-out rows" if any_fit else "model being fitted"
+        return f"Leaks are not ruled out: the audit saw no {missed}."
+    noun = "score" if len(scores) == 1 else "scores"
     return (
-        f"The audit saw fitting at {counted(fits, 'line')}, and held-out scores at {counted(scores, 'line')}."
+        f"The audit checked the held-out {noun} at {some_of([str(each) for each in scores])}, and no other."
     )
 
 
@@ -237,6 +241,6 @@ def shared_rows(file: str, count: int, total: int, first: str, *, by_chance: boo
 def compared(columns: int, train_rows: int, test_rows: int) -> str:
     return (
         f"The audit compared {counted(columns, 'numeric column')} over {train_rows:,} training and "
-        f"{test_rows:,} test rows. Silence here does not prove a split clean: most leaks leave no trace in "
-        "the files, and dropping one row erases a scaler's."
+        f"{counted(test_rows, 'test row')}. Silence here does not prove a split clean: most leaks leave no "
+        "trace in the files, and dropping one row erases a scaler's."
     )

@@ -1,4 +1,4 @@
-"""The trail of each operation's result, from those of its operands. One kind of operation a module."""
+"""Hands each operation to the module that works out its result's trail from those of its operands."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from plumbfit.audit.tracer.libraries import attributes, calls, containers
 from plumbfit.audit.tracer.models.scoring import show
 from plumbfit.audit.tracer.operations import arithmetic, stores, subscripts
+from plumbfit.audit.tracer.operations.decisions import choose
 from plumbfit.audit.tracer.operations.iteration import iterate
 from plumbfit.audit.tracer.state.marks import Lost
 from plumbfit.audit.tracer.state.operation import Operation
@@ -13,12 +14,11 @@ from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import BLANK
 
-__all__ = ["finish", "give_up", "iterate", "prepare", "show"]
+__all__ = ["choose", "finish", "give_up", "iterate", "prepare", "show"]
 
 _FORMS: dict[str, Callable[[Trace, Site, Operation, Any], object]] = {
     "attribute": attributes.finish,
     "call": calls.finish,
-    "choice": arithmetic.finish_choice,
     "comprehension": containers.finish_comprehension,
     "method": calls.finish,
     "operator": arithmetic.finish,

@@ -78,9 +78,11 @@ class Hooks(threading.local):
 
     def decided(self, index: int, test: object, name: str = "") -> Any:
         if not self.resting:
-            trail = self._traced(test, name).trail
-            self._trace.conditions[index] = trail.marks if trail.rows is None else BLANK.marks
+            self._trace.conditions[index] = self._traced(test, name).trail
         return test
+
+    def chosen(self, index: int, value: object, name: str) -> Any:
+        return value if self.resting else self._guarded(index, value, flow.choose, self._traced(value, name))
 
     def shown(self, index: int, value: object) -> Any:
         return value if self.resting else self._guarded(index, value, flow.show, value)

@@ -40,7 +40,7 @@ class Laps:
                 path: trail for path, value in _variables(frame) if (trail := trace.shadow.get(value))
             }
             models = (model_in(trail.marks) for trail in self._kept.values())
-            trace.unwatched.update(model for model in models if model and model.descends)
+            trace.maybe_scored.update(model for model in models if model and model.descends)
         return self.rested
 
     def wake(self, frame: FrameType) -> None:

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import pickle
 import sys
 import traceback
 from pathlib import Path
@@ -26,7 +27,7 @@ class Session:
         # A forked worker inherits this object, but knows only part of the story.
         if os.getpid() == self._process:
             findings, summary = judge(self.trace)
-            self._destination.write_bytes(Report(tuple(findings), summary, self.error).encoded())
+            self._destination.write_bytes(pickle.dumps(Report(tuple(findings), summary, self.error)))
 
     def exit_at_once(self, status: int) -> NoReturn:
         self.note_exit(status)
@@ -66,5 +67,5 @@ def _from_first_own(frames: TracebackType | None, files: set[str]) -> TracebackT
 def _described(error: BaseException, frames: TracebackType | None, files: set[str]) -> str:
     own = [frame for frame in traceback.extract_tb(frames) if frame.filename in files]
     where = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
-    detail = str(error).strip().partition("\n")[0]
+    detail = str(traceback.TracebackException.from_exception(error, limit=0)).strip().partition("\n")[0]
     return f"It raised {type(error).__name__}{where}{': ' if detail else '.'}{detail}"

@@ -12,9 +12,9 @@ from plumbfit.audit.tracer.state.operation import Operation
 from plumbfit.audit.tracer.state.rows import RowSet
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
-from plumbfit.audit.tracer.state.trail import Traced
+from plumbfit.audit.tracer.state.trail import Traced, Trail
 from plumbfit.audit.tracer.state.values import family, library_of, shape_of
-from plumbfit.audit.tracer.tracking.following import follow, plain
+from plumbfit.audit.tracer.tracking.following import follow, plain, tag
 
 
 def callee(site: Site, first: Any) -> tuple[Any, Any]:
@@ -120,6 +120,14 @@ class Call:
         return next((plain(operand) for keyword, operand in self.given if keyword == name), None)
 
     @property
+    def is_across(self) -> bool:
+        """Whether it works along each row, not down each column."""
+        return self.option("axis") in (1, "columns")
+
+    def returns(self, trail: Trail) -> None:
+        tag(self.trace, self.result, trail)
+
+    @property
     def learned_inside(self) -> list[Statistic]:
         return self.trace.statistics[self.operation.first_statistic :]
 
@@ -130,7 +138,7 @@ class Call:
         group in turn, is a statistic of the rows of `data`.
         """
         rows, is_grouped = data.trail.rows, family(data.value) == "groups"
-        if self.option("axis") in (1, "columns"):
+        if self.is_across:
             return without(self.operation.returned, Scaling).difference(self.learned_inside)
         if rows is not None:
             for statistic in self.learned_inside:

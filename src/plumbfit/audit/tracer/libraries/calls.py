@@ -10,6 +10,7 @@ from plumbfit.audit.tracer.libraries import (
     expressions,
     functions,
     names,
+    outside,
     splitting,
     storage,
     tables,
@@ -26,6 +27,7 @@ from plumbfit.audit.tracer.tracking.following import follow
 
 _HANDLERS: tuple[Callable[[Call], bool], ...] = (
     containers.method,
+    outside.query,
     storage.transfer,
     functions.mapping,
     functions.workers,
@@ -36,6 +38,7 @@ _HANDLERS: tuple[Callable[[Call], bool], ...] = (
     expressions.call,
     functions.creation,
     functions.operator,
+    functions.extreme,
     functions.stack,
     functions.distance,
     functions.optimiser,
@@ -61,10 +64,11 @@ def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> Any:
         neighbours.note_answer(trace, operation, result)
         estimators.own_method(call)
         return None
+    outside.note_departure(call)
     if call.name in names.REPORTS:
         for _, operand in call.given:
             show(trace, site, operand)
-        if call.name not in ("dump", "write"):
+        if call.name not in ("dump", "dumps"):
             return None
     if call.library in names.ONLOOKERS:
         return None
@@ -72,5 +76,5 @@ def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> Any:
         call.result = operation.before()
         trace.shadow.forget(call.result)
     if any(handler(call) for handler in _HANDLERS):
-        return None
+        return None if site.in_place else call.result
     return containers.builtin(call) if containers.takes_items(call) else tables.derive(call)

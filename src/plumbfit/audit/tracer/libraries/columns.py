@@ -7,7 +7,7 @@ import numpy as np
 
 from plumbfit.audit.tracer.libraries import names
 from plumbfit.audit.tracer.libraries.call import Call
-from plumbfit.audit.tracer.state.marks import NO_MARKS, Flag, Marks, altered, applied, union
+from plumbfit.audit.tracer.state.marks import NO_MARKS, Flag, Marks, altered, applied, settled, union
 from plumbfit.audit.tracer.state.trail import Traced, Trail
 from plumbfit.audit.tracer.state.values import family, is_frame, labels_of, shape_of, source_of
 from plumbfit.audit.tracer.tracking.following import follow
@@ -85,8 +85,4 @@ def _by_label(call: Call, operand: Traced, labels: Any) -> dict[Hashable, Marks]
 
 def _passed_on(operand: Traced) -> Marks:
     marks = operand.trail.marks
-    return (
-        applied(marks)
-        if operand.trail.rows is None or Flag.GROUPED in marks
-        else marks - {Flag.PRODUCT, Flag.GAPS}
-    )
+    return applied(marks) if operand.trail.rows is None or Flag.GROUPED in marks else settled(marks)

@@ -20,13 +20,8 @@ _SCALERS = {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler"}
 _RESHAPERS = {"PowerTransformer", "QuantileTransformer"}
 _STATELESS = {
     *("Normalizer", "FunctionTransformer", "PolynomialFeatures", "Binarizer", "MissingIndicator"),
-    *(
-        "HashingVectorizer",
-        "FeatureHasher",
-        "RBFSampler",
-        "GaussianRandomProjection",
-        "SparseRandomProjection",
-    ),
+    *("HashingVectorizer", "FeatureHasher", "RBFSampler"),
+    *("GaussianRandomProjection", "SparseRandomProjection"),
 }
 _KEEPING_UNITS = {"SimpleImputer", "KNNImputer", "IterativeImputer", "SelectorMixin", "PolynomialFeatures"}
 _PROJECTIONS = {"_BasePCA", "KernelPCA", "TruncatedSVD", "SparsePCA", "FactorAnalysis"}
@@ -67,9 +62,8 @@ def is_supervised(estimator: object) -> bool:
 def _members(estimator: Any) -> list[Any]:
     settings = getattr(estimator, "__dict__", {})
     listed = settings.get("steps") or settings.get("transformers") or settings.get("transformer_list") or []
-    return [each[1] for each in listed if isinstance(each, tuple)] + [settings.get("remainder")] * bool(
-        listed
-    )
+    members = [each[1] for each in listed if isinstance(each, tuple)]
+    return members and [*members, settings.get("remainder")]
 
 
 def leaves(estimator: Any) -> Iterator[Any]:

@@ -2,19 +2,18 @@
 
 from typing import Any
 
-import numpy as np
-
 from plumbfit.audit.tracer.libraries import names
 from plumbfit.audit.tracer.libraries.call import Call
 from plumbfit.audit.tracer.models.learning import summarised
-from plumbfit.audit.tracer.operations.subscripts import copy_of
+from plumbfit.audit.tracer.models.totals import note_kept
+from plumbfit.audit.tracer.operations.decisions import selecting
 from plumbfit.audit.tracer.state.marks import NO_MARKS, Marks, altered, applied, union
 from plumbfit.audit.tracer.state.operation import Operation
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import BLANK, Traced, Trail
 from plumbfit.audit.tracer.state.values import is_number
-from plumbfit.audit.tracer.tracking.following import assembled, follow, known, plain, tag
+from plumbfit.audit.tracer.tracking.following import assembled, follow, known, plain, tag, twin_of
 
 _GROWING = {"append", "add", "insert", "extend", "remove"}
 _REORDERING = {"sort", "reverse", "pop", "clear", "shuffle"}
@@ -27,20 +26,12 @@ def finish_comprehension(trace: Trace, site: Site, operation: Operation, result:
     ]
     if any(trail is not BLANK for trail in loose):
         trace.shadow.set(result, _of_items(trace, operation))
-    elif result and (marks := _decisive(trace, site, result[0])):
+    elif result and (marks := selecting(trace, site, result[0])):
         trace.shadow.set(result, Trail(shared=marks))
 
 
 def _of_items(trace: Trace, operation: Operation) -> Trail:
     return assembled(trace, {position: Traced(None, trail) for position, trail in enumerate(operation.items)})
-
-
-def _decisive(trace: Trace, site: Site, item: object) -> Marks:
-    """What decided which columns are listed, as in `[c for c in columns if correlation[c] > 0.3]`."""
-    is_column = isinstance(item, str | int | np.integer)
-    return (
-        applied(trace.conditions.pop(site.condition, NO_MARKS)) if is_column and site.condition else NO_MARKS
-    )
 
 
 def method(call: Call) -> bool:
@@ -53,9 +44,9 @@ def method(call: Call) -> bool:
     whole = known(trace, call.owner).trail
     if call.name in _GROWING and call.given:
         item, trail = known(trace, call.given[-1][1])
-        own = trail.marks if call.name == "extend" or trace.shadow.get(item) is None else NO_MARKS
-        if marks := own | _decisive(trace, call.site, item):
-            trace.shadow.set(call.owner, Trail(shared=whole.marks | marks))
+        note_kept(trace, call.given[-1][1])
+        if trail.marks and (call.name == "extend" or trace.shadow.get(item) is not trail):
+            trace.shadow.set(call.owner, Trail(shared=whole.marks | trail.marks))
     if call.name in _GROWING | _REORDERING:
         _forget_order(trace, call.owner)
     elif whole.marks and trace.shadow.get(call.result) is None:
@@ -112,6 +103,6 @@ def _reduced(call: Call, source: Trail) -> Any:
     else:
         trail = summarised(call.trace, call.site, call.name, Traced(None, source))
     if type(call.result) is float:
-        return copy_of(call.trace, call.result, trail) if trail.marks or trail.rows is not None else None
-    tag(call.trace, call.result, trail)
+        return twin_of(call.trace, call.result, trail) if trail.marks or trail.rows is not None else None
+    call.returns(trail)
     return None

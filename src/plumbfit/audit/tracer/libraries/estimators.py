@@ -25,6 +25,7 @@ from plumbfit.audit.tracer.state.marks import (
     dependence,
     has,
     of,
+    settled,
     union,
     without,
 )
@@ -34,7 +35,7 @@ from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import Traced, Trail
 from plumbfit.audit.tracer.state.values import labels_of, name_of, shape_of
 from plumbfit.audit.tracer.tracking.following import known, tag
-from plumbfit.audit.tracer.tracking.views import written
+from plumbfit.audit.tracer.tracking.views import tag_result
 
 _FEATURES = ("X", "x", "exog", "data", "raw_documents")
 _CV_SCORES = {"best_score_", "cv_results_", "mse_path_", "scores_", "cv_loss_", "grid_scores_"}
@@ -98,8 +99,7 @@ def _state(call: Call) -> Marks:
 def _model(call: Call, data: Traced) -> Model:
     target = call.argument(1, "y")
     rows, marks = data.trail.rows, dependence(data.trail.marks | call.callback_marks(data))
-    if rows is not None and target.trail.rows is not None and len(rows) == len(target.trail.rows):
-        call.trace.origins.align(rows, target.trail.rows)
+    call.trace.line_up(data.trail, target.trail)
     part = call.trace.learn(call.site, type(call.owner).__name__, rows, supervised=target.value is not None)
     if call.name == "partial_fit" and (earlier := of(Model, _state(call))):
         earlier[0].parts.add(part)
@@ -153,7 +153,7 @@ def _after_step(call: Call, data: Traced, leaf: Any, state: Marks) -> Marks:
 def _transform(call: Call, data: Traced) -> None:
     state = without(_state(call), Error)
     added = without(state, Model) | dependence(call.callback_marks(data))
-    trail, labels = data.trail.mapped(_as_features), labels_of(call.result)
+    trail, labels = data.trail.mapped(settled), labels_of(call.result)
     old = [trail.of_column(label) for label in labels_of(data.value)]
     if composites.is_scaler(call.owner):
         trail, added = trail.mapped(altered), added | (data.trail.marks & {Flag.COMPONENTS})
@@ -163,14 +163,7 @@ def _transform(call: Call, data: Traced) -> None:
         trail = trail.by_column({label: marks | added for label, marks in zip(labels, old, strict=True)})
     else:
         trail = trail.marked(trail.marks | added)
-    if call.result is data.value:
-        written(call.trace, data, trail)
-    else:
-        tag(call.trace, call.result, trail)
-
-
-def _as_features(marks: Marks) -> Marks:
-    return marks - {Flag.PRODUCT, Flag.GAPS}
+    tag_result(call.trace, data, call.result, trail)
 
 
 def _by_block(estimator: Any, blocks: dict[str, slice], data: Traced, labels: Any, added: Marks) -> Any:
@@ -182,7 +175,7 @@ def _by_block(estimator: Any, blocks: dict[str, slice], data: Traced, labels: An
         read = composites.chosen(selector, data.value)
         inherited = union(map(data.trail.of_column, read)) if read else data.trail.marks
         projected = {Flag.COMPONENTS} if any(map(composites.is_projection, leaves(part))) else set()
-        columns.update(dict.fromkeys(labels[blocks[name]], _as_features(inherited) | own | projected))
+        columns.update(dict.fromkeys(labels[blocks[name]], settled(inherited) | own | projected))
     return columns
 
 
@@ -194,12 +187,12 @@ def _learner(mark: object) -> str | None:
 def _inverse_transform(call: Call, data: Traced) -> None:
     trail = data.trail.marked(data.trail.marks - {Flag.COMPONENTS})
     is_labels = not has(Scaling, _state(call)) and has(Prediction, trail.marks)
-    tag(call.trace, call.result, trail if is_labels else in_real_units(call.trace, trail, _state(call)))
+    call.returns(trail if is_labels else in_real_units(call.trace, trail, _state(call)))
 
 
 def _predict(call: Call, data: Traced) -> None:
     if trail := validation.predicted(call, _state(call), data):
-        tag(call.trace, call.result, trail)
+        call.returns(trail)
     elif has(Statistic, data.trail.marks):
         call.trace.dead_ends.add(Lost(call.site, "it did not see this model being fitted", opaque=True))
 

@@ -55,14 +55,14 @@ def call(call: Call) -> bool:
     if call.library != "polars":
         return False
     if family(call.result) == "expression":
-        tag(call.trace, call.result, Trail(shared=_built(call)))
+        call.returns(Trail(shared=_built(call)))
     elif "lazy" in (family(call.owner), family(call.result)):
         _deferred(call)
     elif call.name in _EVALUATORS and call.receiver and call.receiver.trail.table_rows is not None:
-        tag(call.trace, call.result, _evaluated(call, call.receiver))
+        call.returns(_evaluated(call, call.receiver))
     elif call.name == "fill_null" and call.option("strategy") in ("mean", "min", "max") and call.data:
         statistic = call.trace.learn(call.site, call.option("strategy"), call.data.trail.rows)
-        tag(call.trace, call.result, call.data.trail.plus([statistic]))
+        call.returns(call.data.trail.plus([statistic]))
     else:
         return False
     return True

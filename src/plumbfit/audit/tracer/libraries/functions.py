@@ -2,15 +2,15 @@
 
 from plumbfit.audit.tracer.libraries import names
 from plumbfit.audit.tracer.libraries.call import Call, is_own
-from plumbfit.audit.tracer.models import neighbours
+from plumbfit.audit.tracer.models import neighbours, totals
 from plumbfit.audit.tracer.operations.arithmetic import combined
 from plumbfit.audit.tracer.state.marks import Flag, Lost, Statistic, altered, dependence, of
 from plumbfit.audit.tracer.state.trail import BLANK, Traced, Trail
 from plumbfit.audit.tracer.state.values import family, is_table
 from plumbfit.audit.tracer.tracking import matching
-from plumbfit.audit.tracer.tracking.following import cells, follow, tag
+from plumbfit.audit.tracer.tracking.following import cells, follow, tag, twin_of
 from plumbfit.audit.tracer.tracking.stacking import stacked
-from plumbfit.audit.tracer.tracking.views import written
+from plumbfit.audit.tracer.tracking.views import tag_result
 
 _POOLS = {"Pool", "ProcessPoolExecutor"}
 _POOL_METHODS = {"map", "starmap", "imap", "imap_unordered", "apply", "apply_async", "map_async", "submit"}
@@ -19,7 +19,7 @@ _POOL_METHODS = {"map", "starmap", "imap", "imap_unordered", "apply", "apply_asy
 def creation(call: Call) -> bool:
     """Zeros have no rows until something is put in them, and random draws depend on no data."""
     if call.library == "numpy" and call.name in names.BLANKS:
-        tag(call.trace, call.result, BLANK)
+        call.returns(BLANK)
         return True
     module = (
         type(call.owner).__module__ if call.owner is not None else getattr(call.function, "__module__", "")
@@ -41,10 +41,20 @@ def operator(call: Call) -> bool:
         return False
     left, right = operands[:2]
     trail = combined(call.trace, call.site, names.OPERATORS[call.name], left, right, call.result)
-    if call.result is left.value:
-        written(call.trace, left, trail)
+    tag_result(call.trace, left, call.result, trail)
+    return True
+
+
+def extreme(call: Call) -> bool:
+    """`low = min(low, x)`."""
+    if not call.site.accumulates or not (
+        trail := totals.extreme(call.trace, call.site, call.name, [each.trail for each in call.args])
+    ):
+        return False
+    if is_table(call.result):
+        call.returns(trail)
     else:
-        tag(call.trace, call.result, trail)
+        call.result = twin_of(call.trace, call.result, trail)
     return True
 
 
@@ -57,7 +67,7 @@ def stack(call: Call) -> bool:
     else:
         parts = [each for each in call.operands[:2] if is_table(each.value) or each.trail is not BLANK]
     if parts:
-        tag(call.trace, call.result, stacked(call.trace, call.site, parts, call.result))
+        call.returns(stacked(call.trace, call.site, parts, call.result))
     return bool(parts)
 
 
@@ -70,7 +80,7 @@ def distance(call: Call) -> bool:
     if a.axis is None and b.axis is None:
         neighbours.note_distance(call.trace, call.site, a, b)
     elif matching.are_apart(a, b):
-        tag(call.trace, call.result, neighbours.measured(call.trace, call.site, a, b.on(b.rows, 1)))
+        call.returns(neighbours.measured(call.trace, call.site, a, b.on(b.rows, 1)))
         return True
     return False
 

@@ -37,12 +37,16 @@ SELECTIONS = _names(
     "gather gather_every reindex merge join merge_asof join_asof flip flipud reverse roll delete "
     "compress get_group explode"
 )
+RANDOM_SPLITS = _names("train_test_split shuffle resample")
+CUTS = _names("sample drop head tail take slice")
+"""Those that may make one side of a split."""
+EXTREMES = _names("min max minimum maximum fmin fmax")
 RESHAPES = _names("reshape ravel flatten")
 TRAILING = _names("diff convolve sliding_window_view tail")
 GAPS = _names("isna isnull notna notnull isnan isfinite isinf is_null is_not_null is_nan is_not_nan")
 STRUCTURE = _names(
     "nunique n_unique count null_count nonzero flatnonzero argwhere duplicated memory_usage count_nonzero "
-    "get_n_splits"
+    "get_n_splits keys"
 )
 """They describe a table, and nothing in it is scaled or filled by them."""
 NONLINEAR = _names("where digitize cut qcut apply map select rank gt lt ge le eq ne between isin int bool")

@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 
 from plumbfit.audit.tracer.libraries.call import Call
+from plumbfit.audit.tracer.libraries.names import RANDOM_SPLITS
 from plumbfit.audit.tracer.state.operation import Operation
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import Traced, Trail
 from plumbfit.audit.tracer.state.values import is_table, shape_of
 from plumbfit.audit.tracer.tracking import matching
-from plumbfit.audit.tracer.tracking.following import plain, tag
-
-_RANDOM_SPLITS = {"train_test_split", "shuffle", "resample"}
+from plumbfit.audit.tracer.tracking.following import note_part, plain, tag
 
 
 def note_randomness(site: Site, operation: Operation) -> None:
@@ -35,28 +34,27 @@ def _copied(state: Any) -> Any:
 
 
 def split(call: Call) -> bool:
-    if call.library == "sklearn" and call.name in _RANDOM_SPLITS and call.args:
+    is_cut = call.library == "numpy" and call.name in ("split", "array_split", "vsplit")
+    if call.library == "sklearn" and call.name in RANDOM_SPLITS and call.args:
         _replay(call)
-    elif (
-        call.library == "numpy"
-        and call.name in ("split", "array_split", "vsplit")
-        and not call.option("axis")
-    ):
-        source, ends = call.args[0].trail, np.cumsum([len(part) for part in call.result])
-        if source.table_rows is None:
-            return False
-        for part, rows in zip(call.result, np.split(source.table_rows, ends), strict=False):
+    elif is_cut and not call.option("axis") and (source := call.args[0].trail).table_rows is not None:
+        ends = np.cumsum([len(part) for part in call.result])
+        for part, rows in zip(call.result, np.split(source.ids, ends), strict=False):
             tag(call.trace, part, source.on(rows))
-    elif call.name == "shuffle" and call.result is None and call.operation.before and call.args:
-        array, trail = call.args[0]
-        if trail.table_rows is not None:
-            tag(
-                call.trace,
-                array,
-                matching.selected(call.trace, call.site, Traced(call.operation.before[0], trail), array),
-            )
     else:
+        return _shuffled_in_place(call)
+    for part in call.result if "split" in call.name else ():
+        note_part(call.trace, call.site, part)
+    return True
+
+
+def _shuffled_in_place(call: Call) -> bool:
+    if not (call.name == "shuffle" and call.result is None and call.operation.before and call.args):
         return False
+    array, trail = call.args[0]
+    if trail.table_rows is not None:
+        before = Traced(call.operation.before[0], trail)
+        tag(call.trace, array, matching.selected(call.trace, call.site, before, array))
     return True
 
 
@@ -91,10 +89,7 @@ def as_table(trace: Trace, site: Site, data: Traced) -> Trail:
         return trail
     if trail.axis is None and count == 1:
         return trail.on(trail.rows)
-    if trail.marks:
-        trail = trace.lose(site, "it could not tell which rows these are", count, trail.marks)
-    else:
-        trail = Trail(trace.origins.mint(count))
+    trail = trace.lose(site, count, trail.marks) if trail.marks else Trail(trace.origins.mint(count))
     if is_table(data.value):
         trace.shadow.set(data.value, trail)
     return trail

@@ -6,12 +6,13 @@ import re
 from pathlib import Path
 from typing import Any
 
+from plumbfit.audit.tracer.libraries import outside
 from plumbfit.audit.tracer.libraries.call import Call
 from plumbfit.audit.tracer.state.marks import Archive
 from plumbfit.audit.tracer.state.trace import Trace
-from plumbfit.audit.tracer.state.trail import BLANK, Trail
+from plumbfit.audit.tracer.state.trail import Trail
 from plumbfit.audit.tracer.state.values import family, is_table, labels_of, shape_of
-from plumbfit.audit.tracer.tracking.following import cells, follow, plain, tag
+from plumbfit.audit.tracer.tracking.following import cells, follow, known, plain, tag
 
 _WRITERS = re.compile(
     r"(to|write|sink)_(csv|parquet|pickle|feather|ipc|json|excel)|save(txt|z|z_compressed)?|dumps?"
@@ -28,7 +29,7 @@ class _Saved:
     def __init__(self, trace: Trace, value: Any) -> None:
         is_bundle = isinstance(value, list | tuple | dict) and len(value) <= _MOST_PARTS
         self.parts = {key: _Saved(trace, part) for key, part in cells(value).items()} if is_bundle else {}
-        self.trail = BLANK if is_bundle else follow(trace, value).trail
+        self.trail = (known if is_bundle else follow)(trace, value).trail
         self.labels = labels_of(value, self.trail.axis)
 
     def restore(self, call: Call, value: Any) -> None:
@@ -37,6 +38,8 @@ class _Saved:
             for key, part in cells(value).items():
                 if key in self.parts:
                     self.parts[key].restore(call, part)
+            if trail.rows is None:
+                tag(call.trace, value, trail)
         elif self.parts:
             # An archive reads its arrays only when they are asked for.
             tag(call.trace, value, Trail(shared=frozenset([Archive(self._trails())])))
@@ -44,11 +47,7 @@ class _Saved:
             tag(call.trace, value, trail)
         elif shape[trail.axis or 0] != len(trail.rows):
             if trail.marks:
-                tag(
-                    call.trace,
-                    value,
-                    call.trace.lose(call.site, "it read back other rows", shape[0], trail.marks),
-                )
+                tag(call.trace, value, call.trace.lose(call.site, shape[0], trail.marks))
         else:
             tag(call.trace, value, self._relabelled(labels_of(value, trail.axis)))
 
@@ -80,6 +79,8 @@ def transfer(call: Call) -> bool:
         call.trace.saved[key] = place, _Saved(call.trace, _content(call, place))
     elif key in call.trace.saved:
         call.trace.saved[key][1].restore(call, call.result)
+    elif marks := outside.of_unknown_file(call, key):
+        call.returns(follow(call.trace, call.result).trail.plus(marks))
     elif (
         is_table(call.result)
         and isinstance(key, str)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from plumbfit.audit.tracer.libraries import names
+from plumbfit.audit.tracer.libraries import names, outside
 from plumbfit.audit.tracer.libraries.call import Call
 from plumbfit.audit.tracer.libraries.columns import carried
 from plumbfit.audit.tracer.libraries.composites import is_estimator
@@ -35,7 +35,7 @@ from plumbfit.audit.tracer.state.values import (
 )
 from plumbfit.audit.tracer.tracking import matching
 from plumbfit.audit.tracer.tracking.finiteness import check_scaling
-from plumbfit.audit.tracer.tracking.following import cells, tag
+from plumbfit.audit.tracer.tracking.following import cells, note_part, tag
 from plumbfit.audit.tracer.tracking.views import written
 
 _MOST_PARTS = 12
@@ -44,6 +44,9 @@ _SUMMARISING = names.ASSOCIATIONS | names.DECOMPOSITIONS | {"apply", "apply_alon
 
 def derive(call: Call) -> None:
     trace, data = call.trace, call.data
+    if call.name == "pivot_table" or (call.name == "groupby" and shape_of(call.argument(0).value) == (2,)):
+        # It may be a confusion matrix.
+        trace.suspect(call.marks)
     if call.name in ("insert", "insert_column") and is_frame(call.owner) and data:
         trace.shadow.set(call.owner, carried(call, data, call.owner))
     elif data and call.result is data.value and call.option("out") is not None:
@@ -52,6 +55,8 @@ def derive(call: Call) -> None:
         for part in _parts(call):
             if _is_new(call, part) and (trail := _trail_of(call, data, part)):
                 tag(trace, part, trail.plus(_unseen(call, data, trail)))
+        if call.name in names.CUTS:
+            note_part(trace, call.site, call.result)
 
 
 def _is_new(call: Call, part: Any) -> bool:
@@ -77,9 +82,7 @@ def _parts(call: Call) -> Iterator[Any]:
 def _unseen(call: Call, data: Traced | None, trail: Trail) -> Marks:
     """A library that the audit does not know may learn from rows, or fit a model, without its seeing."""
     text = call.args[0].value if call.name == "eval" and call.args else ""
-    is_formula = isinstance(text, str) and (
-        "@" in text or any(f".{each}(" in text for each in names.REDUCTIONS)
-    )
+    is_formula = isinstance(text, str) and ("@" in text or outside.learns(text))
     if data is None or data.trail.axis is None or (call.library in names.UNDERSTOOD and not is_formula):
         return NO_MARKS
     lost = Lost(call.site, f"it cannot see inside {call.name}", opaque=True)
@@ -112,6 +115,8 @@ def _is_structural(call: Call) -> bool:
         return not is_frame(call.result)
     if call.name == "split":
         return call.library == "sklearn"
+    if call.library == "builtins" and call.name in ("list", "tuple", "set", "sorted"):
+        return is_frame(call.args[0].value)
     if call.name == "where":
         return len(call.operands) == 1
     return call.name in names.STRUCTURE and family(call.owner) != "groups"
@@ -164,12 +169,8 @@ def _transformed(call: Call, data: Traced, result: Any, axis: int) -> Trail:
     if axis == 0 and (is_grouped or call.name in names.SELECTIONS):
         return _selection(call, data, trail, result)
     for other in call.operands:
-        if (
-            other is not data
-            and other.trail.table_rows is not None
-            and shape_of(other.value)[:1] == (len(data.trail.ids),)
-        ):
-            call.trace.origins.align(data.trail.ids, other.trail.ids)
+        if other is not data and other.trail.axis == 0:
+            call.trace.line_up(data.trail, other.trail)
     if call.name in ("argmin", "argmax", "idxmin", "idxmax"):
         return neighbours.chosen(call.trace, call.site, trail)
     return trail
@@ -184,7 +185,7 @@ def _learned(call: Call, data: Traced, result: Any) -> Marks:
         names.REDUCTIONS | {"count", "size"} if call.name == "transform" else set()
     )
     what = next((name for name in (*given, call.name) if name in learners), None)
-    is_across = call.option("axis") in (1, "columns") or call.site.name.startswith("roll")
+    is_across = call.is_across or call.site.name.startswith("roll")
     is_fixed = what in ("boxcox", "yeojohnson") and len(call.given) > 1
     if what is None or is_across or is_fixed or not (is_table(data.value) or family(data.value) == "groups"):
         return NO_MARKS
@@ -197,7 +198,7 @@ def _learned(call: Call, data: Traced, result: Any) -> Marks:
 
 def _selection(call: Call, data: Traced, trail: Trail, result: Any) -> Trail:
     source = source_of(data.value)
-    is_columns = call.option("axis") in (1, "columns") or call.option("columns") is not None
+    is_columns = call.is_across or call.option("columns") is not None
     if shape_of(source)[:1] == shape_of(result)[:1] and (
         is_columns or call.name in ("drop", "dropna", "drop_nulls")
     ):
@@ -235,11 +236,10 @@ def _summary(call: Call, data: Traced, result: Any) -> Trail:
     ):
         solved = {Flag.SOLVED} if call.name in names.SOLVERS else set()
         for other in tables:
-            if len(other.trail.ids) == len(rows):
-                trace.origins.align(rows, other.trail.ids)
+            trace.line_up(data.trail, other.trail)
         return stepped(trace, site, rows, data.trail.marks | marks).plus(solved)
     if shape and shape[0] > len(rows) and call.name not in names.SUMMARIES:
-        return trace.lose(site, "it could not tell which rows these are", shape[0], data.trail.marks | marks)
+        return trace.lose(site, shape[0], data.trail.marks | marks)
     trail = summarised(trace, site, call.name, data).plus(applied(marks))
     if shape and (family(data.value) == "groups" or call.name == "pivot_table"):
         return Trail(trace.origins.mint(shape[0]), 0, trail.marks | {Flag.GROUPED})

@@ -1,6 +1,5 @@
 """Library functions that score: metrics, and cross-validation, which holds out every row in its turn."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from plumbfit.audit.tracer.libraries.call import Call
 from plumbfit.audit.tracer.libraries.splitting import as_table
 from plumbfit.audit.tracer.models.scoring import scored
 from plumbfit.audit.tracer.state.marks import (
-    Error,
     Marks,
     Model,
     Prediction,
@@ -19,6 +17,7 @@ from plumbfit.audit.tracer.state.marks import (
     has,
     of,
     union,
+    unitless,
 )
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
@@ -59,7 +58,7 @@ def metric(call: Call) -> bool:
     truth = truths[0] if truths else BLANK
     errors = union(scored(call.trace, call.site, each, truth, is_metric=True) for each in predictions)
     if _has_units(call.name):
-        tag(call.trace, call.result, Trail(shared=errors))
+        call.returns(Trail(shared=errors))
     return call.name != "permutation_importance"
 
 
@@ -79,22 +78,16 @@ def cross_validation(call: Call) -> bool:
     composites.note_intakes(call.trace, call.site, call.argument(0, "estimator").value, data)
     trail = _held_out(call, data, call.option("cv"))
     if call.name == "cross_val_predict":
-        tag(call.trace, call.result, _out_of_fold(call.trace, call.site, trail, target))
+        call.returns(_out_of_fold(call.trace, call.site, trail, target))
         return True
     errors = folded(call.trace, call.site, trail, target)
     scoring = call.option("scoring")
-    for name, scores in (
-        cells(call.result) if call.name == "cross_validate" else {"score": call.result}
-    ).items():
+    results = cells(call.result) if call.name == "cross_validate" else {"score": call.result}
+    for name, scores in results.items():
         metric = str(name).partition("_")[2]
-        used = (
-            scoring.get(metric)
-            if isinstance(scoring, dict)
-            else scoring
-            if isinstance(scoring, str)
-            else metric
-        )
-        if "time" not in str(name) and _has_units(used):
+        if isinstance(scoring, dict):
+            metric = scoring.get(metric, "")
+        if "time" not in str(name) and _has_units(scoring if isinstance(scoring, str) else metric):
             tag(call.trace, scores, Trail(shared=errors))
     return True
 
@@ -102,9 +95,7 @@ def cross_validation(call: Call) -> bool:
 def searched(call: Call, data: Traced) -> Marks:
     """A search scores its candidates by cross-validation. Returns the marks of its best score."""
     errors = folded(call.trace, call.site, _held_out(call, data, call.owner.cv), call.argument(1, "y"))
-    if _has_units(call.owner.scoring):
-        return errors
-    return frozenset(replace(error, units=frozenset()) for error in of(Error, errors))
+    return errors if _has_units(call.owner.scoring) else unitless(errors)
 
 
 def _held_out(call: Call, data: Traced, folds: Any) -> Trail:
@@ -119,8 +110,7 @@ def _held_out(call: Call, data: Traced, folds: Any) -> Trail:
 
 
 def _out_of_fold(trace: Trace, site: Site, trail: Trail, target: Traced) -> Trail:
-    if target.trail.rows is not None and len(target.trail.rows) == len(trail.ids):
-        trace.origins.align(trail.ids, target.trail.rows)
+    trace.line_up(trail, target.trail)
     scalings = frozenset(of(Scaling, target.trail.marks))
     model = trace.model(
         site, features=dependence(trail.marks), target=scalings, target_name=name_of(target.value)
@@ -146,12 +136,8 @@ def _table_fit(call: Call) -> None:
     test = known(trace, call.option("test"))
     if shape_of(test.value) and test.trail.rows is not None:
         features, truth = _roles(call, test, target)
-        scored(
-            trace,
-            call.site,
-            predicted(call, frozenset([model]), Traced(test.value, features)) or BLANK,
-            truth,
-        )
+        predictions = predicted(call, frozenset([model]), Traced(test.value, features))
+        scored(trace, call.site, predictions or BLANK, truth)
     tag(trace, call.result, Trail(shared=errors | {model}))
 
 

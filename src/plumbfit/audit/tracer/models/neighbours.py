@@ -52,7 +52,7 @@ def note_distance(trace: Trace, site: Site, a: Trail, b: Trail) -> None:
         search.neighbours[neighbour.row] = neighbour
         return
     if search and not search.answered and (prediction := _outcome(trace, search)):
-        trace.unwatched.add(prediction.model)
+        trace.maybe_scored.add(prediction.model)
     trace.search = Search(site, a, {b.row: b}, trace.clock)
 
 

@@ -1,6 +1,5 @@
 """Predictions meeting the truth, and errors being reported."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,19 +14,18 @@ from plumbfit.audit.tracer.state.marks import (
     dependence,
     has,
     of,
-    union,
+    unitless,
     without,
 )
-from plumbfit.audit.tracer.state.rows import Ids, probe
+from plumbfit.audit.tracer.state.rows import Ids, are_same, probe
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import Traced, Trail
 from plumbfit.audit.tracer.state.values import is_table, shape_of
-from plumbfit.audit.tracer.tracking.following import cells, known
+from plumbfit.audit.tracer.tracking.following import marks_within
 
 _COMPARISONS = {"Sub", "Eq", "NotEq", "BitAnd", "BitXor"}
 _MOST_OUTPUTS = 20
-_MOST_SHOWN = 50
 
 
 def scored(trace: Trace, site: Site, predicted: Trail, truth: Trail, *, is_metric: bool = False) -> Marks:
@@ -52,12 +50,12 @@ def _same_table(trace: Trace, a: Ids, b: Ids) -> bool:
 
 
 def _add_rows(trace: Trace, score: Score, rows: Ids) -> None:
-    model = score.prediction.model
+    model, trace.latest_score = score.prediction.model, score
     if model.descends and any(map(model.has_seen, probe(rows))):
         return
     if len(rows) == 1:
         trace.news += score.singles.add(rows)
-    elif not any(np.array_equal(rows, batch) for batch in score.batches[-3:]):
+    elif not any(are_same(rows, batch) for batch in score.batches[-3:]):
         score.batches.append(rows)
         trace.news += 1
 
@@ -65,18 +63,14 @@ def _add_rows(trace: Trace, score: Score, rows: Ids) -> None:
 def compared(trace: Trace, site: Site, operator: str, left: Traced, right: Traced) -> Trail | None:
     """The trail of the residuals, if this operator sets predictions against something else."""
     predicted, truth = (left, right) if has(Prediction, left.trail.marks) else (right, left)
-    if (
-        site.has_literal
-        or not has(Prediction, predicted.trail.marks)
-        or not _is_truth(truth, predicted, operator)
-    ):
+    if site.has_literal or not has(Prediction, predicted.trail.marks):
         return None
-    if operator in _COMPARISONS or (operator == "Mult" and _is_labels(truth.value)):
+    if (operator in _COMPARISONS or operator == "Mult") and _is_truth(truth, predicted, operator):
+        if operator == "Mult" and not _is_labels(truth.value):
+            return None
         errors = scored(trace, site, predicted.trail, truth.trail)
         placed = predicted.trail if predicted.trail.rows is not None else truth.trail
-        if operator == "Sub":
-            return placed.marked(errors)
-        return placed.marked(frozenset(replace(error, units=frozenset()) for error in of(Error, errors)))
+        return placed.marked(errors if operator == "Sub" else unitless(errors))
     return None
 
 
@@ -97,9 +91,9 @@ def _is_labels(value: Any) -> bool:
 
 def rescaled_errors(operator: str, marks: Marks, factor: Marks) -> Marks:
     """Multiplying an error by a learned scale restores its units; dividing leaves a ratio, such as R^2."""
-    errors = of(Error, marks)
+    errors = has(Error, marks)
     if errors and operator == "Mult" and has(Statistic, factor) and not has(Error, factor):
-        return without(marks, Error) | {replace(error, units=frozenset()) for error in errors}
+        return without(marks, Error) | unitless(marks)
     if errors and operator == "Div" and (has(Statistic, factor) or has(Error, factor)):
         return without(marks, Error)
     return marks
@@ -122,13 +116,6 @@ def in_real_units(trace: Trace, trail: Trail, scale: Marks) -> Trail:
 
 def show(trace: Trace, site: Site, value: Any) -> Any:
     """The program prints, formats, logs or displays this value."""
-    for error in of(Error, _marks_within(trace, value, 2)):
+    for error in of(Error, marks_within(trace, value, 2)):
         trace.shown.setdefault(error, site)
     return value
-
-
-def _marks_within(trace: Trace, value: Any, depth: int) -> Marks:
-    value, trail = known(trace, value)
-    is_small = isinstance(value, list | tuple | dict) and len(value) <= _MOST_SHOWN
-    parts = cells(value).values() if depth and is_small else ()
-    return trail.marks | union(_marks_within(trace, part, depth - 1) for part in parts)

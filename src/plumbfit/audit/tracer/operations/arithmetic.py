@@ -3,13 +3,12 @@
 from typing import Any
 
 from plumbfit.audit.tracer.libraries import expressions
-from plumbfit.audit.tracer.models import neighbours, products
+from plumbfit.audit.tracer.models import neighbours, products, totals
 from plumbfit.audit.tracer.models.learning import stepped, weighted
 from plumbfit.audit.tracer.models.scoring import compared, in_real_units, rescaled_errors, show
 from plumbfit.audit.tracer.state.marks import (
     Error,
     Flag,
-    Marks,
     Model,
     Prediction,
     Scaling,
@@ -21,21 +20,25 @@ from plumbfit.audit.tracer.state.marks import (
     has,
     model_in,
     of,
+    unitless,
     without,
 )
 from plumbfit.audit.tracer.state.operation import Operation
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
-from plumbfit.audit.tracer.state.trail import Traced, Trail
-from plumbfit.audit.tracer.state.values import family, is_table, labels_of, shape_of
+from plumbfit.audit.tracer.state.trail import BLANK, Traced, Trail
+from plumbfit.audit.tracer.state.values import family, is_number, labels_of, shape_of
 from plumbfit.audit.tracer.tracking import matching
 from plumbfit.audit.tracer.tracking.finiteness import check_division
 from plumbfit.audit.tracer.tracking.following import follow, known, tag
-from plumbfit.audit.tracer.tracking.views import written
+from plumbfit.audit.tracer.tracking.views import tag_result
 
 _SUMS = {"Add", "Sub"}
 _AFFINE = {"Add", "Sub", "Mult", "Div", "USub", "UAdd", "Invert"}
+_ORDERS = {"Lt", "LtE", "Gt", "GtE"}
 _PLAIN = {int, float, bool, str}
+_SPREADS = {"std", "var", "ptp", "nanstd", "nanvar", "stdev", "pstdev"}
+_NEARLY_ZERO = 1e-6
 
 
 def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> None:
@@ -49,11 +52,9 @@ def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> None:
         tag(trace, result, follow(trace, first).trail)
     else:
         left, right = follow(trace, first), follow(trace, last)
-        trail = combined(trace, site, site.name, left, right, result)
-        if result is left.value and is_table(result):
-            written(trace, left, trail)
-        else:
-            tag(trace, result, trail)
+        is_record = site.accumulates and site.name in _ORDERS
+        trail = totals.extreme(trace, site, "extreme", [left.trail, right.trail]) if is_record else None
+        tag_result(trace, left, result, trail or combined(trace, site, site.name, left, right, result))
 
 
 def _joined(trace: Trace, site: Site, operands: list[Any], result: Any) -> None:
@@ -64,33 +65,32 @@ def _joined(trace: Trace, site: Site, operands: list[Any], result: Any) -> None:
         trace.shadow.set(result, Trail(shared=marks))
 
 
-def finish_choice(trace: Trace, site: Site, operation: Operation, result: Any) -> None:
-    """`1 if test else 0` is the test in another form."""
-    trail = known(trace, operation.operands[0]).trail
-    if trail.marks:
-        trace.shadow.pass_on(result, trail)
-
-
 def combined(trace: Trace, site: Site, operator: str, left: Traced, right: Traced, result: Any) -> Trail:
     if family(result) == "expression":
         return expressions.combined(operator, left, right)
     if operator == "MatMult":
         return products.multiplied(trace, site, left, right, result)
-    left, right = (Traced(each.value, _broadcast(trace, site, each, result)) for each in (left, right))
+    left = Traced(left.value, _broadcast(trace, site, left, result))
+    right = Traced(right.value, _broadcast(trace, site, right, result))
     if residuals := compared(trace, site, operator, left, right):
         return residuals
     if left.trail.rows is not None and right.trail.rows is not None:
         return _met(trace, site, operator, left, right, result)
     if left.trail.rows is None and right.trail.rows is None:
-        a, b = left.trail.marks, right.trail.marks
-        ratio = operator == "Div" and has(Error, a)
-        return Trail(
-            shared=rescaled_errors(operator, a, b) | rescaled_errors("Div" if ratio else operator, b, a)
-        )
+        return _summaries_met(operator, left, right)
     data, other = (left, right) if right.trail.rows is None else (right, left)
     if operator in _SUMS and (total := _accumulated(trace, site, data, other)):
         return total
     return _with_summary(trace, site, operator, data, other, result, divides=data is left)
+
+
+def _summaries_met(operator: str, left: Traced, right: Traced) -> Trail:
+    a, b = left.trail.marks, right.trail.marks
+    is_zero = not b and is_number(right.value) and abs(right.value) <= _NEARLY_ZERO
+    if is_zero and operator not in _AFFINE and any(each.what in _SPREADS for each in of(Statistic, a)):
+        # A column that is constant over all rows is constant over the training rows too.
+        return BLANK
+    return Trail(shared=rescaled_errors(operator, a, b) | rescaled_errors(operator, b, a))
 
 
 def _broadcast(trace: Trace, site: Site, operand: Traced, result: Any) -> Trail:
@@ -157,7 +157,7 @@ def _accumulated(trace: Trace, site: Site, data: Traced, total: Traced) -> Trail
     if has(Error, marks):
         return total.trail.plus(marks) if so_far or site.accumulates else None
     if site.accumulates and (sums := [each for each in of(Statistic, so_far) if each.site is site]):
-        max(sums, key=lambda each: each not in marks).rows.add(rows)
+        max(sums, key=lambda each: each not in marks).extend(rows)
         return total.trail.plus(dependence(marks))
     return None
 
@@ -207,15 +207,11 @@ def _mixed(trace: Trace, site: Site, operator: str, left: Traced, right: Traced,
     stays_product = operator in _SUMS and Flag.PRODUCT in a.marks & b.marks
     trail = trail.mapped(altered)
     if operator == "Div":
-        trail = trail.mapped(lambda marks: without(marks, Error) | _unitless(marks))
+        # A residual divided by the truth, as in a percentage error.
+        trail = trail.mapped(lambda marks: without(marks, Error) | unitless(marks))
     elif has(Prediction, trail.marks) and not is_product:
         trail = trail.plus(of(Scaling, a.marks & b.marks))
     return trail.plus([Flag.PRODUCT]) if is_product or stays_product else trail
-
-
-def _unitless(marks: Marks) -> Marks:
-    """A residual divided by the truth, as in a percentage error."""
-    return frozenset(Error(error.score, frozenset()) for error in of(Error, marks))
 
 
 def _rows_met(trace: Trace, site: Site, operator: str, left: Traced, right: Traced, result: Any) -> Trail:

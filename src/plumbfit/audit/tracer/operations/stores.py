@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from plumbfit.audit.tracer.models.totals import note_kept
 from plumbfit.audit.tracer.operations.arithmetic import combined
 from plumbfit.audit.tracer.operations.subscripts import ALL, Key, chosen_labels, part_of, rows_at, split_key
-from plumbfit.audit.tracer.state.marks import Flag, Marks, Prediction, applied, has
+from plumbfit.audit.tracer.state.marks import NO_MARKS, Flag, Marks, Prediction, applied, has
 from plumbfit.audit.tracer.state.operation import Operation
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import MOST_COLUMNS, Traced, Trail
 from plumbfit.audit.tracer.state.values import family, is_frame, is_table, labels_of, shape_of
-from plumbfit.audit.tracer.tracking.following import follow, known, plain, tag
+from plumbfit.audit.tracer.tracking.following import follow, known, marks_within, plain, tag
 from plumbfit.audit.tracer.tracking.views import written
 
 
@@ -43,6 +44,11 @@ def finish(trace: Trace, site: Site, operation: Operation, _: None) -> None:
     container, key = operands[0], site.attribute or plain(operands[1])
     if type(container) is weakref.ref:
         container = container()
+    if site.update and not site.attribute:
+        # As in `counts[truth, guess] += 1`.
+        trace.suspect(marks_within(trace, operands[1], 1))
+    elif not site.accumulates and not site.attribute:
+        note_kept(trace, value)
     if is_table(container):
         _store_in_table(trace, site, follow(trace, container), key, follow(trace, value))
     elif site.update and operation.before is not None:
@@ -70,7 +76,14 @@ def _store_in_table(trace: Trace, site: Site, table: Traced, key: Any, new: Trac
     else:
         parts = split_key(table, key, site.name)
         trail = _with_rows(trace, table, parts, new.trail)
+        new = Traced(new.value, new.trail.plus(_of_mask(trace, parts, new)))
         written(trace, table, _with_marks(Traced(table.value, trail), parts, site.name, new))
+
+
+def _of_mask(trace: Trace, key: Key, new: Traced) -> Marks:
+    """`frame.loc[x > mean, "high"] = 1` stores the test. Storing NaN is the first half of dropping rows."""
+    is_value = isinstance(new.value, str | int | float) and new.value == new.value
+    return applied(known(trace, key.rows).trail.marks) if is_value and is_table(key.rows) else NO_MARKS
 
 
 def _brings_rows(site: Site, table: Traced, new: Traced) -> bool:

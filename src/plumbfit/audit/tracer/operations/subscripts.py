@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plumbfit.audit.tracer.state.marks import (
+    NO_MARKS,
     Archive,
+    Lost,
     Marks,
     Prediction,
     Statistic,
@@ -24,7 +26,16 @@ from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import BLANK, Traced, Trail
 from plumbfit.audit.tracer.state.values import family, is_frame, is_table, labels_of, shape_of
 from plumbfit.audit.tracer.tracking import matching
-from plumbfit.audit.tracer.tracking.following import follow, known, one_row, plain, seed, tag
+from plumbfit.audit.tracer.tracking.following import (
+    follow,
+    known,
+    note_part,
+    one_row,
+    plain,
+    seed,
+    tag,
+    twin_of,
+)
 from plumbfit.audit.tracer.tracking.stacking import stacked
 
 ALL = slice(None)
@@ -43,15 +54,20 @@ class Key(NamedTuple):
 def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> Any:
     container, key = operation.operands
     if type(container) in (list, tuple, dict):
-        return _from_container(trace, container, key, result)
+        return _from_container(trace, site, container, key, result)
     if is_table(container) or id(container) in trace.shadow.trails or family(container) == "index":
         tag(trace, result, part_of(trace, site, follow(trace, container), key, result))
+        # A mask more often picks out a class or a cluster than a test set.
+        if not _is_mask((_parts(plain(key)) or [None])[0]):
+            note_part(trace, site, result)
+        elif len(shape_of(container)) == 1:
+            trace.suspect(known(trace, key).trail.marks)
     elif type(container).__name__ in ("CClass", "RClass"):
         tag(trace, result, stacked(trace, site, [follow(trace, each) for each in _parts(key)], result))
     return None
 
 
-def _from_container(trace: Trace, container: Any, key: Any, result: Any) -> Any:
+def _from_container(trace: Trace, site: Site, container: Any, key: Any, result: Any) -> Any:
     seed(trace, container)
     whole, (key, chooser) = trace.shadow.get(container), known(trace, key)
     if has(Prediction, chooser.marks):
@@ -60,8 +76,9 @@ def _from_container(trace: Trace, container: Any, key: Any, result: Any) -> Any:
         pass
     elif isinstance(key, slice):
         tag(trace, result, whole if whole.table_rows is None else whole.on(whole.table_rows[key]))
+        note_part(trace, site, result)
     elif whole.rows is None and type(result) is float and has(Statistic, whole.shared):
-        return copy_of(trace, result, Trail(shared=whole.shared | known(trace, result).trail.marks))
+        return twin_of(trace, result, Trail(shared=whole.shared | known(trace, result).trail.marks))
     elif id(result) not in trace.shadow.trails:
         trace.shadow.pass_on(result, item_of(whole, key, len(container)))
     return None
@@ -71,13 +88,6 @@ def item_of(whole: Trail, key: Any, length: int) -> Trail:
     if whole.table_rows is None:
         return whole.marked(whole.of_column(key))
     return one_row(whole, int(key)) if len(whole.table_rows) == length else whole.on(None)
-
-
-def copy_of(trace: Trace, number: float, trail: Trail) -> float:
-    """A minimum or a median is one of the cells, which must keep its own trail. So it gets a twin."""
-    twin = number * 1.0
-    trace.shadow.set(twin, trail)
-    return twin
 
 
 def part_of(trace: Trace, site: Site, source: Traced, key: Any, result: Any) -> Trail:
@@ -103,7 +113,10 @@ def part_of(trace: Trace, site: Site, source: Traced, key: Any, result: Any) -> 
     if not is_table(value):
         return trail.marked(_of_columns(trail, key if isinstance(key, list) else [key]))
     parts = split_key(source, key, site.name)
-    chosen = _with_columns(source, parts, result, site.name).plus(_learned(trace, parts.columns))
+    doubts = of(Lost, chooser.shared) if parts.columns is key else ()
+    chosen = _with_columns(source, parts, result, site.name).plus(
+        _learned(trace, parts.columns).union(doubts)
+    )
     rows = None if callable(parts.rows) else rows_at(value, trail.rows, parts)
     if rows is not None and rows.ndim == 0:
         return one_row(chosen.on(rows.reshape(1)), 0)
@@ -123,6 +136,8 @@ def _looked_up(trace: Trace, source: Traced, key: Any, result: Any) -> Trail:
 
 def _learned(trace: Trace, key: Any) -> Marks:
     """What went into choosing columns."""
+    if key is ALL:
+        return NO_MARKS
     parts = _parts(key)
     keys = (end for each in parts for end in ((each.start, each.stop) if isinstance(each, slice) else [each]))
     trails = (known(trace, each).trail for each in keys)
@@ -155,6 +170,8 @@ def split_key(source: Traced, key: Any, indexer: str) -> Key:
 
 
 def _split_array_key(rank: int, row_axis: int, parts: tuple[Any, ...]) -> Key:
+    if len(parts) == 1 and row_axis == 0 and type(parts[0]) is slice:
+        return Key(parts[0])
     if len(parts) == 1 and _is_mask(parts[0]) and len(shape_of(parts[0])) > 1:
         return Key(np.nonzero(np.asarray(parts[0]))[row_axis])
     used = sum(part is not None and part is not ... for part in parts)

@@ -9,7 +9,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from plumbfit.audit.tracer.hooks import Hooks
-from plumbfit.audit.tracer.program.rewriting import HOOKS, Rewriter
+from plumbfit.audit.tracer.program.expressions import HOOKS
+from plumbfit.audit.tracer.program.statements import Rewriter
 from plumbfit.audit.tracer.state.trace import Trace
 
 # The rewriting recurses a few times for each level of an expression, and a long sum has many levels.

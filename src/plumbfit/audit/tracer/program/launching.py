@@ -1,6 +1,5 @@
 """Running the program as the main module."""
 
-import asyncio
 import builtins
 import linecache
 import os
@@ -57,6 +56,8 @@ class _Kernel:
             linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
             tree = parse_cell(source, filename)
             if awaited := eval(self._compiler.compile(tree, filename, shown_as, number), self._variables):
+                import asyncio  # Slow to import, and seldom needed.
+
                 asyncio.run(awaited)
 
 

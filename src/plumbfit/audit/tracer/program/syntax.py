@@ -3,9 +3,11 @@
 import ast
 import re
 
+from plumbfit.audit.tracer.libraries.names import EXTREMES
+
 _COMPILERS = re.compile(r"n?jit|g?u?vectorize|cfunc|stencil")
 _NAN_REPLACERS = {"where", "nan_to_num", "fillna", "fill_nan"}
-_COLLECTORS = {"append", "add", "remove"}
+_INDEXERS = {"loc", "iloc", "at", "iat"}
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
@@ -17,6 +19,16 @@ def called_name(node: ast.AST) -> str:
         case ast.Name(id=name) | ast.Attribute(attr=name):
             return name
     return ""
+
+
+def variable(node: ast.AST | None) -> str:
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def indexed(node: ast.Subscript | ast.Attribute) -> ast.Subscript | ast.Attribute:
+    """The node whose `value` is the container: `frame` in both `frame[key]` and `frame.loc[key]`."""
+    has_indexer = isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") in _INDEXERS
+    return node.value if has_indexer and isinstance(node.value, ast.Attribute) else node
 
 
 def suspends(node: ast.AST) -> bool:
@@ -54,20 +66,19 @@ def guarded_nodes(tree: ast.AST) -> set[ast.AST]:
 
 
 def accumulating_nodes(tree: ast.AST) -> set[ast.AST]:
-    """The right-hand sides of assignments such as `total = total + x`."""
-    return {
-        node.value
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Assign)
-        and isinstance(node.value, ast.BinOp)
-        and not isinstance(node.value.left, ast.BinOp)
-        and ast.unparse(node.targets[0]) == ast.unparse(node.value.left)
-    }
-
-
-def collecting_calls(statements: list[ast.stmt]) -> list[ast.AST]:
-    calls = (each.value for each in statements if isinstance(each, ast.Expr))
-    return [call for call in calls if isinstance(call, ast.Call) and called_name(call) in _COLLECTORS]
+    """Both sides of assignments such as `total = total + x` and `low = min(low, x)`."""
+    nodes: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([target], ast.BinOp(left) as value) if not isinstance(left, ast.BinOp):
+                operands = [left]
+            case ast.Assign([target], ast.Call(args=operands) as value) if called_name(value) in EXTREMES:
+                pass
+            case _:
+                continue
+        if ast.unparse(target) in map(ast.unparse, operands):
+            nodes |= {target, value}
+    return nodes
 
 
 def compares_items(target: ast.expr, body: ast.AST) -> bool:

@@ -12,5 +12,5 @@ def judge(trace: Trace) -> tuple[list[Located], str]:
     """The findings, gravest first, and a sentence on what they rest on."""
     evidence = Evidence(trace)
     findings = [finding for rule in _RULES for finding in rule.check(evidence)]
-    fitted = {model.site.place for model in trace.models}
-    return findings, seen(len(fitted), len({trial.score.site.place for trial in evidence.trials}))
+    scores = sorted({trial.score.site.place for trial in evidence.trials})
+    return findings, seen(scores, any_fit=bool(trace.models))

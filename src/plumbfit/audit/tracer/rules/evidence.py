@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from plumbfit.audit.tracer.state.marks import Marks, Model, Scaling, Score, Statistic, of
-from plumbfit.audit.tracer.state.rows import Ids, RowSet
+from plumbfit.audit.tracer.state.rows import NO_IDS, Ids, RowSet
 from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.findings.audit import Contact, Place
 
@@ -90,22 +90,28 @@ class Evidence:
             rows = distinct(map(self.rows_of, model.parts))
             if model.descends:
                 # A perceptron steps only on its mistakes, but the rest of those batches trained it too.
-                batches = (batch for score in self._scores[model] for batch in self._batches(score))
-                stepped = RowSet(rows)
-                rows = distinct([rows, *(batch for batch in batches if stepped.holds(batch).any())])
+                # Rows that are scored one by one count only where that score drives the steps.
+                stepped, scores = RowSet(rows), self._scores[model]
+                singles = [score.singles.ids() for score in scores if score.trains]
+                batches = [*singles, *(batch for score in scores for batch in score.batches)]
+                rows = distinct([rows, self._touching(batches, stepped)])
             self._fitted[model] = rows
         return self._fitted[model]
 
-    def _batches(self, score: Score) -> list[Ids]:
-        return [self.trace.origins.canonical(rows) for rows in (*score.batches, score.singles.ids())]
+    def _touching(self, batches: list[Ids], others: RowSet) -> Ids:
+        """The rows of the batches that hold any of the others."""
+        rows = self.trace.origins.canonical(np.concatenate([NO_IDS, *batches]))
+        batch = np.repeat(np.arange(len(batches)), [len(each) for each in batches])
+        touching: Ids = rows[np.isin(batch, batch[others.holds(rows)], kind="table")]
+        return touching
 
     @cached_property
     def trials(self) -> list[Trial]:
         trials = []
         for score in self.trace.scores.values():
             predicted = self.trace.origins.canonical(score.prediction.rows.ids())
-            scored, fitted = distinct(self._batches(score)), self.fitted(score.prediction.model)
-            scored = common(scored, predicted)
+            scored = self.trace.origins.canonical(np.concatenate([score.singles.ids(), *score.batches]))
+            scored, fitted = common(distinct([predicted]), scored), self.fitted(score.prediction.model)
             # One row is no model: it is the first step of a descent that went on under another name.
             if len(fitted) != 1 and len(held_out := scored[~RowSet(fitted).holds(scored)]):
                 trials.append(Trial(score, fitted, held_out))
@@ -113,7 +119,7 @@ class Evidence:
 
     def statistics(self, marks: Marks) -> list[Statistic]:
         """Less those of a moving window, which are features of single rows, and about as many."""
-        statistics = of(Statistic, marks)
+        statistics = [each for each in of(Statistic, marks) if not each.is_running]
         counts = Counter(site for site, _ in {(each.site, _extent(each)) for each in statistics})
         covered = {
             site: len(distinct(self.rows_of(each) for each in statistics if each.site is site))

@@ -24,6 +24,13 @@ class Statistic:
     """Empty if the rows are not known."""
     supervised: bool = False
     column: str | None = None
+    was_kept: bool = False
+    is_running: bool = False
+    """It grew after its value was kept, as a running mean does. So it is a feature of single rows."""
+
+    def extend(self, rows: Ids) -> None:
+        if self.rows.add(rows) and self.was_kept:
+            self.is_running = True
 
 
 @dataclass(eq=False)
@@ -88,6 +95,8 @@ class Score:
     truth: Marks
     batches: list[Ids] = field(default_factory=list)
     singles: RowSet = field(default_factory=RowSet)
+    trains: bool = False
+    """A step of descent came straight after it."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +117,8 @@ class Lost:
     reason: str
     opaque: bool = False
     """Not only are the rows unknown: something may have been learned unseen."""
+    behind: Marks = NO_MARKS
+    """If only certain statistics are in doubt, those."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +155,9 @@ class Flag(Enum):
     """Went through a linear solve, which makes a step independent of the columns' units."""
 
 
+_FLEETING = frozenset([Flag.PRODUCT, Flag.GAPS])
+
+
 def of(kind: type[M], marks: Iterable[object]) -> list[M]:
     return [mark for mark in marks if type(mark) is kind]
 
@@ -153,16 +167,26 @@ def has(kind: type, marks: Marks) -> bool:
 
 
 def without(marks: Marks, *kinds: type) -> Marks:
-    return frozenset(mark for mark in marks if type(mark) not in kinds)
+    return frozenset([mark for mark in marks if type(mark) not in kinds]) if marks else marks
 
 
 def union(groups: Iterable[Marks]) -> Marks:
     return NO_MARKS.union(*groups)
 
 
+def settled(marks: Marks) -> Marks:
+    """Less the flags that describe only the operation that made a value."""
+    return marks - _FLEETING
+
+
 def altered(marks: Marks) -> Marks:
     """After a change that is more than a shift or a stretch."""
-    return without(marks, Scaling) - {Flag.PRODUCT, Flag.GAPS}
+    return without(marks, Scaling) - _FLEETING
+
+
+def unitless(marks: Marks) -> Marks:
+    """The errors alone, once they are a count, a ratio, or back in the target's units."""
+    return frozenset([Error(error.score, frozenset(), error.is_metric) for error in of(Error, marks)])
 
 
 def model_in(marks: Marks) -> Model | None:

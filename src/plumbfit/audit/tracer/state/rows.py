@@ -20,6 +20,10 @@ def probe(ids: Ids) -> list[int]:
     return chosen
 
 
+def are_same(a: Ids, b: Ids) -> bool:
+    return a is b or (len(a) == len(b) and (not len(a) or a[0] == b[0]) and bool((a == b).all()))
+
+
 class Origins:
     """Hands out row numbers in runs, and learns which runs number the same rows, as `X` and `y` do."""
 

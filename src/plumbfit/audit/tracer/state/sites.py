@@ -5,9 +5,18 @@ from typing import Literal
 
 from plumbfit.findings.audit import Place
 
-Form = Literal[
-    "attribute", "call", "choice", "comprehension", "method", "operator", "statement", "store", "subscript"
+Form = Literal["attribute", "call", "comprehension", "method", "operator", "statement", "store", "subscript"]
+Choice = Literal[
+    "literal",  # if test: return 1
+    "constant",  # if test: flag = 1
+    "name",  # if test: best = column
+    "item",  # if test: kept.append(column)
+    "extreme",  # if x > high: high = x
+    "table",  # if test: del frame[column]
+    "column",  # if test: frame[column] = values
+    "count",  # if guess == 1 and truth == 1: hits += 1
 ]
+"""What a test decides."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -17,7 +26,7 @@ class Site:
     place: Place
     form: Form
     name: str = ""
-    """The operator, method, attribute or loop variable; for a subscript, an indexer such as `loc`."""
+    """The operator, method, attribute, loop variable, `Choice`, or indexer such as `loc`."""
     attribute: str = ""
     """The attribute that a store assigns to."""
     keywords: tuple[str | None, ...] = ()
@@ -35,4 +44,4 @@ class Site:
     compared: bool = False
     """The loop over this value compares its items with those of another."""
     condition: int | None = None
-    """The site of the test that decides whether an item joins a list."""
+    """The site of the test that decides whether this runs."""

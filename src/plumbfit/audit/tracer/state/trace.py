@@ -1,12 +1,12 @@
 """Everything seen in one run."""
 
+import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from plumbfit.audit.tracer.state.marks import (
+    NO_MARKS,
     Error,
     Lost,
     Marks,
@@ -16,8 +16,9 @@ from plumbfit.audit.tracer.state.marks import (
     Statistic,
     Step,
     dependence,
+    of,
 )
-from plumbfit.audit.tracer.state.rows import NO_IDS, Ids, Origins, RowSet
+from plumbfit.audit.tracer.state.rows import NO_IDS, Ids, Origins, RowSet, are_same
 from plumbfit.audit.tracer.state.shadow import Shadow
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trail import Trail
@@ -66,8 +67,10 @@ class Trace:
     scores: dict[tuple[Site, Prediction, Marks], Score] = field(default_factory=dict)
     intakes: list[Intake] = field(default_factory=list)
     models: list[Model] = field(default_factory=list)
-    unwatched: set[Model] = field(default_factory=set)
+    maybe_scored: set[Model] = field(default_factory=set)
     """Models whose predictions may have been scored unseen."""
+    parts: dict[tuple[Site, int], Trail] = field(default_factory=dict)
+    """What slices and splits took from tables, by the number of rows."""
     shown: dict[Error, Site] = field(default_factory=dict)
     broken: dict[Site, list[Hashable]] = field(default_factory=dict)
     """The columns that scaling left with no finite value."""
@@ -75,7 +78,14 @@ class Trace:
 
     saved: dict[str | int, tuple[object, Any]] = field(default_factory=dict)
     """The trails of what files and buffers hold. A buffer is kept too, so that its identity stays its own."""
-    conditions: dict[int, Marks] = field(default_factory=dict)
+    started: float = field(default_factory=time.time)
+    sent: Marks = NO_MARKS
+    """What went into the rows that left for a database, or for a file by a route that cannot be followed."""
+    outsider: Lost | None = None
+    """The latest call of another program."""
+    conditions: dict[int | None, Trail] = field(default_factory=dict)
+    """The latest test at each site."""
+    latest_score: Score | None = None
     search: Search | None = None
     _latest: dict[Hashable, Statistic] = field(default_factory=dict)
     _steps: dict[tuple[Site, Model], Step] = field(default_factory=dict)
@@ -87,7 +97,7 @@ class Trace:
         """A statistic of these rows. A loop that learns from the same rows again gets the same one."""
         key, rows = (site, what, supervised, column), NO_IDS if rows is None else rows
         known = self._latest.get(key)
-        if known is None or not (known.rows.latest is rows or np.array_equal(known.rows.latest, rows)):
+        if known is None or not are_same(known.rows.latest, rows):
             known = self._latest[key] = self.begin(site, what, rows, supervised=supervised, column=column)
         return known
 
@@ -101,6 +111,8 @@ class Trace:
         """All the batches that one line sums for one model are one step."""
         if model is None:
             return Step(self.begin(site, "cross-products", rows, supervised=True))
+        if self.latest_score:
+            self.latest_score.trains = True
         if (site, model) not in self._steps:
             self._steps[site, model] = Step(self.step(site, rows, None).statistic, model, descends=True)
         self.news += self._steps[site, model].statistic.rows.add(rows)
@@ -118,6 +130,16 @@ class Trace:
         self.news += self._predictions[key].rows.add(rows)
         return self._predictions[key]
 
-    def lose(self, site: Site, reason: str, count: int, marks: Marks) -> Trail:
+    def suspect(self, marks: Marks) -> None:
+        """Any predictions among these marks are being counted or tabulated, which may amount to a score."""
+        self.maybe_scored.update(each.model for each in of(Prediction, marks))
+
+    def line_up(self, a: Trail, b: Trail) -> None:
+        """Two values are used side by side, as `X` and `y` are."""
+        if a.rows is not None and b.rows is not None and len(a.rows) == len(b.rows):
+            self.origins.align(a.rows, b.rows)
+
+    def lose(self, site: Site, count: int, marks: Marks) -> Trail:
         """New rows for a table whose own could not be followed."""
-        return Trail(self.origins.mint(count), 0, marks | {Lost(site, reason)})
+        lost = Lost(site, "it could not tell which rows these are")
+        return Trail(self.origins.mint(count), 0, marks | {lost})

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from plumbfit.audit.tracer.state.marks import Flag, Marks, union
+from plumbfit.audit.tracer.state.marks import Flag, Marks, Statistic, has, union
 from plumbfit.audit.tracer.state.rows import FEWEST_ROWS, Ids
+from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import BLANK, Traced, Trail
 from plumbfit.audit.tracer.state.values import is_number, is_table, shape_of
@@ -16,6 +17,8 @@ from plumbfit.audit.tracer.state.values import is_number, is_table, shape_of
 _COMMON_NUMBERS = (0.0, 1.0, -1.0)
 _MOST_CELLS = 200_000
 _DEEPEST = 3
+_MOST_LOOKED_INTO = 50
+_MOST_PARTS = 64
 
 
 def plain(operand: Any) -> Any:
@@ -53,6 +56,31 @@ def tag(trace: Trace, value: Any, trail: Trail) -> None:
     if type(value) is list and trail.table_rows is not None and np.prod(shape) <= _MOST_CELLS:
         for position, item in enumerate(value if trail.axis == 0 else ()):
             _tag_row(trace, item, one_row(trail, position))
+
+
+def twin_of(trace: Trace, number: Any, trail: Trail) -> Any:
+    """A minimum or a median is one of the cells, which must keep its own trail. So it gets a twin."""
+    if type(number) in (float, np.float64):
+        trace.shadow.set(number := number * 1.0, trail)
+    else:
+        trace.shadow.pass_on(number, trail)
+    return number
+
+
+def marks_within(trace: Trace, value: Any, depth: int) -> Marks:
+    """With those of the items, if it is a small container."""
+    value, trail = known(trace, value)
+    if not (depth and isinstance(value, list | tuple | dict) and len(value) <= _MOST_LOOKED_INTO):
+        return trail.marks
+    return trail.marks | union(marks_within(trace, part, depth - 1) for part in cells(value).values())
+
+
+def note_part(trace: Trace, site: Site, part: Any) -> None:
+    """Remember the first few parts that are cut from tables, in case they are a split."""
+    if len(trace.parts) < _MOST_PARTS and (rows := known(trace, part).trail.table_rows) is not None:
+        is_new = (site, len(rows)) not in trace.parts
+        if is_new and (has(Statistic, (trail := follow(trace, part).trail).marks) or type(part) is list):
+            trace.parts[site, len(rows)] = trail
 
 
 def one_row(trail: Trail, position: int) -> Trail:

@@ -27,7 +27,7 @@ def selected(trace: Trace, site: Site, source: Traced, result: Any, *, keeps_ind
     if positions is None:
         positions = _by_values(source.value, result) if source.trail.axis == 0 else None
     if rows is None or positions is None or (count and (positions < 0).all()):
-        return trace.lose(site, "it could not tell which rows these are", count, source.trail.marks)
+        return trace.lose(site, count, source.trail.marks)
     kept = rows[positions]
     kept[positions < 0] = trace.origins.mint(int((positions < 0).sum()))
     return source.trail.on(kept)

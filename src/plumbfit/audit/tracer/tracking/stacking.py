@@ -29,7 +29,7 @@ def stacked(trace: Trace, site: Site, parts: Sequence[Traced], result: Any) -> T
     rows = [_rows_in(trace, site, part, result) for part in tables]
     places = [place for place, size in enumerate(shape) if all(len(each) == size for each in rows)]
     if not places or len(shape) != 2:
-        return trace.lose(site, "it could not tell which rows these are", shape[0], marks)
+        return trace.lose(site, shape[0], marks)
     trail = Trail(reduce(trace.origins.align, rows), axis if axis in places else places[0])
     columns = [each - {Flag.PRODUCT} for part in parts for each in _column_marks(part)]
     labels = labels_of(result, trail.axis)

@@ -1,10 +1,22 @@
 """Arrays that share memory: a statistic written into one is in all of them."""
 
+from typing import Any
+
 import numpy as np
 
 from plumbfit.audit.tracer.state.marks import Scaling, dependence, of
 from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import Traced, Trail
+from plumbfit.audit.tracer.state.values import is_table
+from plumbfit.audit.tracer.tracking.following import tag
+
+
+def tag_result(trace: Trace, operand: Traced, result: Any, trail: Trail) -> None:
+    """For an operation that may have worked in place."""
+    if result is operand.value and is_table(result):
+        written(trace, operand, trail)
+    else:
+        tag(trace, result, trail)
 
 
 def written(trace: Trace, before: Traced, after: Trail) -> None:

@@ -1,2 +1,0 @@
-def whiten(frame):
-    return frame.sub(frame.mean()).div(frame.std())
