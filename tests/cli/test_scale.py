@@ -90,6 +90,12 @@ def test_categories_are_copied_as_they_are_spelled(run):
         assert pl.read_csv(f"{folder}/codes.csv")["code"].to_list() == ["1,2", "3,10", "1,2"]
 
 
+def test_a_value_that_would_overflow_is_refused(run):
+    Path("small.csv").write_text("x\n1e-9\n2.5e-9\n4e-9\n")
+    Path("huge.csv").write_text("x\n1e308\n")
+    assert "too large to scale on line 2" in run("scale small.csv huge.csv -o out", status=2).stderr
+
+
 def test_undoing_takes_off_the_spreadsheet_guard(run):
     Path("signs.csv").write_text("+x,@test\n1,+ve\n2,'quoted\n3,\n")
     run("scale signs.csv -o out")

@@ -1,7 +1,11 @@
 import json
+import random
 import warnings
+from contextlib import suppress
+from copy import deepcopy
 from functools import reduce
-from operator import getitem
+from itertools import product
+from operator import delitem, getitem, setitem
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +60,7 @@ def test_every_truncation_is_refused(path):
         ({"rows": "many"}, "rows"),
         ({"recipe": {"inputs": [{"name": "a", "kind": "text", "digits": 10**9}]}}, "format"),
         ({"recipe": {"inputs": [{"name": "a", "kind": "number", "decimal": ";"}]}}, "format"),
+        ({"cv": {"method": "", "rows": 1, "scores": {"r2": 1}, "baseline": {}}}, "baseline"),
         ({"settings": {"scaler": "other"}}, "scaler"),
     ],
 )
@@ -111,20 +116,25 @@ def places(value, path=()):
 
 
 @pytest.mark.parametrize("name", ["regression", "classes"])
-def test_a_file_with_any_one_value_changed_works_or_is_refused(name, tmp_path):
+def test_a_file_with_values_changed_or_removed_works_or_is_refused(name, tmp_path):
+    """Each value becomes each kind of junk, or is removed; then several are at once."""
     text = (SAVED / "v1" / f"{name}.model.json").read_text()
     rows, refused = pl.read_csv(SAVED / "v1" / "new.csv"), 0
-    for *parents, key in places(json.loads(text))[1:]:
-        for junk in JUNK:
-            fields = json.loads(text)
-            reduce(getitem, parents, fields)[key] = junk
-            (tmp_path / "model.json").write_text(json.dumps(fields))
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    model = plumbfit.load(tmp_path / "model.json")
-                    assert len(model.predict(rows)) == len(rows)
-                    assert model.inference is None or len(model.predict_interval(rows)[0]) == len(rows)
-                    assert json.dumps(model.to_dict(), allow_nan=False)
-            except InputError:
-                refused += 1
+    changes = list(product(places(json.loads(text))[1:], [*JUNK, ...]))
+    rng = random.Random(0)
+    for together in [*zip(changes), *(rng.sample(changes, 3) for _ in range(300))]:
+        fields = json.loads(text)
+        for (*parents, key), junk in together:
+            with suppress(LookupError, TypeError):  # An earlier change took the place away.
+                parent = reduce(getitem, parents, fields)
+                delitem(parent, key) if junk is ... else setitem(parent, key, deepcopy(junk))
+        (tmp_path / "model.json").write_text(json.dumps(fields))
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                model = plumbfit.load(tmp_path / "model.json")
+                assert len(model.predict(rows)) == len(rows)
+                assert model.inference is None or len(model.predict_interval(rows)[0]) == len(rows)
+                assert json.dumps(model.to_dict(), allow_nan=False)
+        except InputError:
+            refused += 1
     assert refused

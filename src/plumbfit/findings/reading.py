@@ -51,6 +51,12 @@ PADDED_LABELS = Kind(
     "A column of a few whole numbers writes some of them both with and without zeros in front, as 1 and 01. "
     "Read as numbers they would merge, so they are read as labels.",
 )
+SIMILAR_LEVELS = Kind(
+    "similar-levels",
+    "warning",
+    "Two levels of a category differ only in letter case, in the width of their letters or by a full stop at "
+    "the end. They may be one level typed in two ways, but are kept apart, as `m` and `M` must be.",
+)
 SKIPPED_FILES = Kind(
     "skipped-files",
     "warning",

@@ -80,6 +80,10 @@ class Evaluation:
     scores: Scores
     baseline: Scores
 
+    def __post_init__(self) -> None:
+        if not self.scores or self.scores.keys() != self.baseline.keys():
+            raise ValueError("the scores do not match their baseline")
+
 
 @dataclass(frozen=True)
 class Comparison:

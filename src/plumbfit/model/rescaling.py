@@ -1,5 +1,6 @@
 """`plumbfit scale`: learn a scaling from one table, for a model that lives elsewhere."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -59,10 +60,10 @@ class TableScaling:
 
     def apply(self, sheet: Sheet) -> pl.DataFrame:
         """The table with the learned columns scaled. Other columns, and missing values, stay as they are."""
-        return _replaced(sheet, {each.name: each.apply(_numbers(sheet, each)) for each in self.columns})
+        return _replaced(sheet, {each.name: each.apply for each in self.columns})
 
     def undo(self, sheet: Sheet) -> pl.DataFrame:
-        return _replaced(sheet, {each.name: each.undo(_numbers(sheet, each)) for each in self.columns})
+        return _replaced(sheet, {each.name: each.undo for each in self.columns})
 
     @property
     def scaled_recipe(self) -> Recipe:
@@ -123,12 +124,11 @@ def _learn(name: str, scaler: str, summary: Moments, rows: RowSet) -> ColumnScal
     return ColumnScale(name, float(scaling.centre[0]), float(scaling.scale[0]), constant)
 
 
-def _numbers(sheet: Sheet, column: ColumnScale) -> Floats:
-    return sheet.numbers(column.name, "a column to scale")
+def _replaced(sheet: Sheet, changes: dict[str, Callable[[Floats], Floats]]) -> pl.DataFrame:
+    def changed(name: str) -> pl.Series:
+        with np.errstate(over="ignore"):
+            values = changes[name](sheet.numbers(name, "a column to scale"))
+        sheet.refuse(np.isinf(values), name, "is too large to scale", "Correct the value, or empty the cell.")
+        return pl.Series(sheet.table.own_name(name), values, nan_to_null=True)
 
-
-def _replaced(sheet: Sheet, columns: dict[str, Floats]) -> pl.DataFrame:
-    table = sheet.table
-    return table.frame.with_columns(
-        pl.Series(table.own_name(name), values, nan_to_null=True) for name, values in columns.items()
-    )
+    return sheet.table.frame.with_columns(map(changed, changes))

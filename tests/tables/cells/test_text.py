@@ -12,6 +12,12 @@ def test_a_category_matches_whatever_its_type(column, plain, cells):
     assert plain(column(cells, categorical=("x",))) == ["1", "20"]
 
 
+@pytest.mark.parametrize("other", ["NATAL", "Natal.", "\N{FULLWIDTH LATIN CAPITAL LETTER N}atal"])
+def test_levels_that_look_alike_stay_apart_and_are_reported(column, other):
+    text = column(["Natal", "Rio", other])
+    assert (len(text.levels), [found.code for found in text.findings]) == (3, ["similar-levels"])
+
+
 def test_zeros_that_another_program_dropped_come_back(column, plain):
     trained = column(["02134", "94110"], categorical=("x",))
     assert plain(column([2134, None], trained.format)) == ["02134", None]

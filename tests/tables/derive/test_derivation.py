@@ -102,6 +102,7 @@ def test_a_tower_of_powers_ends_at_once(table, plain):
         pytest.param("x = " + "(" * 500 + "a" + ")" * 500, "deeper than", id="brackets"),
         pytest.param("x = " + "-" * 9000 + "a", "deeper than", id="signs"),
         pytest.param("x = " + "a+" * limits.MAX_EXPRESSION_DEPTH + "a", "deeper than", id="terms"),
+        pytest.param("x = year('\udc80')", "not text", id="bytes"),
         pytest.param("x = " + "1" * limits.MAX_EXPRESSION_CHARACTERS, "longer than", id="length"),
     ],
 )

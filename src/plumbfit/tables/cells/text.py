@@ -1,13 +1,16 @@
 """Reading a column as categories, spelled the same whichever program wrote them."""
 
 import re
-from collections.abc import Collection
+import unicodedata
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from plumbfit.findings import Finding
+from plumbfit.findings.reading import SIMILAR_LEVELS
+from plumbfit.findings.wording import quoted
 from plumbfit.tables.cells.context import Context
 from plumbfit.tables.cells.missing import Missing
 from plumbfit.tables.columns import MAX_CODE_DIGITS, ColumnFormat, TextColumn
@@ -15,6 +18,7 @@ from plumbfit.tables.names import tidied
 
 FEW_CELLS = 500
 """Up to this many, a loop in Python is quicker than a call to polars or pandas."""
+_MOST_COMPARED = 10_000
 BOOLEANS = {"false": 0.0, "true": 1.0}
 _WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)(?:\.0+|,00?)")
 
@@ -32,6 +36,8 @@ def text_column(cells: pl.Series, context: Context, *findings: Finding) -> TextC
         [*(code_of[spellings[cell]] if cell in spellings else -1 for cell in distinct), -1], np.int32
     )
     known = ColumnFormat(context.name, "text", digits=digits)
+    if not context.like and len(levels) <= _MOST_COMPARED:
+        findings += tuple(_similar(levels, context))
     return TextColumn(context.name, codes[places], levels, known, findings)
 
 
@@ -71,6 +77,19 @@ def _spellings(distinct: list[str], missing: Missing) -> dict[str, str]:
     absent = missing.among_words.union(canonical(str(code)) for code in missing.codes)
     levels = ((cell, canonical(cell)) for cell in distinct)
     return {cell: level for cell, level in levels if level.lower() not in absent}
+
+
+def _similar(levels: Collection[str], context: Context) -> Iterator[Finding]:
+    seen: dict[str, str] = {}
+    for level in levels:
+        first = seen.setdefault(unicodedata.normalize("NFKC", level).casefold().removesuffix("."), level)
+        if first != level:
+            yield SIMILAR_LEVELS.found(
+                f"{context.label} has both {quoted(first)} and {quoted(level)}, which count as two levels.",
+                "If they are one, spell it one way.",
+                columns=[context.name],
+            )
+            return
 
 
 def _padded_width(levels: Collection[str]) -> int | None:

@@ -19,6 +19,7 @@ from plumbfit.tables.derive.values import ExpressionError, Value, as_numbers
 from plumbfit.tables.table import Table
 
 _DEFINITION = re.compile(r"(?:`([^`]+)`\s*|([^`=<>!]+))=(?!=)(.+)", re.DOTALL)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ def parse_derivation(text: str) -> Derivation:
             f"Cannot derive {quoted(text)}: it is longer than the limit of "
             f"{limits.MAX_EXPRESSION_CHARACTERS:,} characters."
         )
+    if _SURROGATE.search(text):  # What Python makes of an argument in another encoding than the terminal's.
+        raise InputError(f"Cannot derive {quoted(text)}: it has bytes that are not text.")
     definition = _DEFINITION.fullmatch(text)
     if definition is None:
         raise InputError(
