@@ -3,9 +3,11 @@ import io
 import numpy as np
 import polars as pl
 import pytest
+from click.testing import CliRunner
 from rich.console import Console
 
 import plumbfit
+from plumbfit.cli import main
 
 RNG = np.random.default_rng(0)
 X, NOISE = RNG.normal(size=(2, 120))
@@ -23,6 +25,19 @@ def test_a_narrow_terminal_loses_no_figure(width):
     figures = [word for word in shown(model, 200).split() if word[-1].isdigit()]
     assert len(figures) > 15
     assert set(figures) <= set(shown(model, width).split())
+
+
+def test_a_name_beyond_the_outputs_encoding_is_spelled_out(tmp_path):
+    pl.DataFrame({"価": X, "y": NOISE}).write_parquet(path := tmp_path / "table.parquet")
+    result = CliRunner(charset="cp1252").invoke(main, ["fit", str(path), "--target", "y"])
+    assert (result.exit_code, r"\u4fa1" in result.stdout) == (0, True)
+
+
+def test_a_row_that_overflows_gets_only_its_own_warning():
+    model = plumbfit.fit({"x": X, "y": np.exp(X + NOISE)}, "y", log_target=True)
+    for predict in (model.predict, model.predict_interval):
+        with pytest.warns(plumbfit.DataWarning, match="out-of-range"):
+            assert np.isinf(predict({"x": [1e300]})).any()
 
 
 def test_many_classes_share_one_short_table():

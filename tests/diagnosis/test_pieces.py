@@ -37,6 +37,15 @@ def test_the_diagnosis_is_the_same(table, folder):
     assert in_pieces == pytest.approx(whole)
 
 
+def test_quantiles_in_pieces_are_exact_among_zeros_and_extremes(tmp_path):
+    rng = np.random.default_rng(0)
+    x = rng.choice([-1, 1], 12_000) * 10 ** rng.uniform(-320, 100, 12_000) * (rng.random(12_000) > 0.001)
+    for number, part in enumerate(pl.DataFrame({"x": x, "y": rng.normal(size=len(x))}).iter_slices(5000)):
+        part.write_parquet(tmp_path / f"{number}.parquet")
+    spread = plumbfit.diagnose(tmp_path, "y").columns[0].spread
+    assert (spread.low, spread.median, spread.high) == tuple(np.quantile(x, [0, 0.5, 1]))
+
+
 def test_the_cross_check_gathers_every_piece(folder):
     model = plumbfit.fit(folder, "y", cross_check=True)
     assert [each.cost for each in model.cross_check.values()] == pytest.approx([model.cost] * 3)

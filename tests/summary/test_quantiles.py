@@ -75,16 +75,23 @@ def test_a_cell_stored_twice_counts_as_its_sum():
     assert x.nnz == 3
 
 
-class OnlyRows:
+class NoArray:
     def __init__(self, x):
-        self.shape, self._x = x.shape, x
+        self.shape, self._x, self.most_read = x.shape, x, 0
 
-    def __getitem__(self, rows):
-        return self._x[rows]
+    def __getitem__(self, key):
+        self.most_read = max(self.most_read, self._x[key].size)
+        return self._x[key]
+
+
+def test_a_tall_table_is_read_a_column_at_a_time():
+    x = NoArray(np.zeros((100_000, 16)))
+    row_quantiles(Rows.of(x, np.zeros(100_000), None, ()), LEVELS)
+    assert x.most_read == 100_000
 
 
 @pytest.mark.parametrize(
-    "container", [np.array, np.asfortranarray, np.float32, np.int8, sparse.csr_array, OnlyRows]
+    "container", [np.array, np.asfortranarray, np.float32, np.int8, sparse.csr_array, NoArray]
 )
 @pytest.mark.parametrize("selection", [range(30), range(5, 25, 2), np.array([1, 4, 5, 20])])
 @pytest.mark.parametrize("weighted", [False, True])

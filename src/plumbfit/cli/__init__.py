@@ -1,5 +1,6 @@
 """The `plumbfit` command: options in, text out. Commands import the engine only when they run."""
 
+import io
 import os
 import sys
 import threading
@@ -30,6 +31,8 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack the letters of a column's name.
+            sys.stdout.reconfigure(errors="backslashreplace")
         # An audited program gets the interrupt too, and what was seen of it is still worth reporting.
         waits = "audit" in sys.argv[1:2] or threading.current_thread() is not threading.main_thread()
         try:

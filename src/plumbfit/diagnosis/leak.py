@@ -9,9 +9,10 @@ from plumbfit.rows import Floats
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.auto import choose_solver
 from plumbfit.solvers.problem import Problem
+from plumbfit.solvers.solver import Solver
 from plumbfit.validation.folds import Folds
 from plumbfit.validation.training import blas_threads_for
-from plumbfit.validation.tuning import Tuning, tune
+from plumbfit.validation.tuning import tune
 
 # The folds are solved to about this accuracy, so a smaller change is no sign of a leak.
 _NO_CHANGE = 1e-6
@@ -58,17 +59,22 @@ class Leak:
 
 
 def measure_leak(whole: Problem, folds: Folds, columns: Sequence[str]) -> Leak:
-    settings = whole.settings
+    settings = replace(whole.settings, penalty="ridge")
+    solver = choose_solver(settings, whole.sample.rows)
+    # A classifier with no penalty may have no answer at all.
+    plain = [] if settings.classes else [0.0]
+
+    def losses(solver: Solver, alphas: list[float]) -> dict[float, float]:
+        tuning = tune(solver, solver.pose(whole.sample, replace(settings, alphas=tuple(alphas))), folds)
+        return dict(zip(alphas, tuning.loss.tolist(), strict=True))
+
     with blas_threads_for(whole.width):
-        best = _tuned(whole, folds, None).alpha
-        # A classifier with no penalty may have no answer at all.
-        alphas = (best,) if settings.classes else (0.0, best)
-        honest, leaked = (_tuned(whole, folds, alphas, leaking=leaking).loss for leaking in (False, True))
-    if settings.classes:
-        score, spread = "log_loss", 1.0
-    else:
-        score, spread, honest, leaked = "rmse", float(whole.moments.std[-1]), honest**0.5, leaked**0.5
-    models = map(partial(_both_ways, spread), alphas, honest.tolist(), leaked.tolist())
+        grid = sorted(solver.grid(solver.pose(whole.sample, settings)).tolist(), reverse=True)
+        honest = losses(solver, [*grid, *plain])
+        compared = [*plain, min(grid, key=honest.__getitem__)]
+        leaked = losses(replace(solver, path=partial(_leaking_path, solver, whole)), compared)
+    score, spread, power = ("log_loss", 1.0, 1) if settings.classes else ("rmse", whole.moments.std[-1], 0.5)
+    models = [_both_ways(float(spread), a, honest[a] ** power, leaked[a] ** power) for a in compared]
     return Leak(settings.scaler, _shifts(whole, folds, columns), score, tuple(models))
 
 
@@ -79,26 +85,15 @@ def _both_ways(spread: float, alpha: float, honest: float, leaked: float) -> Bot
     return BothWays(alpha, honest, leaked, leaked / honest - 1 if noticeable else 0.0)
 
 
-def _tuned(whole: Problem, folds: Folds, alphas: tuple[float, ...] | None, leaking: bool = False) -> Tuning:
-    settings = replace(whole.settings, penalty="ridge", alphas=alphas)
-    solver = choose_solver(settings, whole.sample.rows)
-
-    def path(fold: Problem, falling: Floats) -> Iterable[Predictor]:
-        if leaking:
-            _lend_scaling(whole, fold)
-        return solver.path(fold, falling)
-
-    return tune(replace(solver, path=path), solver.pose(whole.sample, settings), folds)
-
-
-def _lend_scaling(whole: Problem, fold: Problem) -> None:
-    """Features match by name, since a fold may pool other levels."""
+def _leaking_path(solver: Solver, whole: Problem, fold: Problem, alphas: Floats) -> Iterable[Predictor]:
+    """With the scaling of all the rows. Features match by name, since a fold may pool other levels."""
     places = _places(whole)
     centre, scale = fold.scaling.centre.copy(), fold.scaling.scale.copy()
     for j, name in enumerate(fold.sample.table.names):
         if name in places:
             centre[j], scale[j] = whole.scaling.centre[places[name]], whole.scaling.scale[places[name]]
     fold.scaling = replace(fold.scaling, centre=centre, scale=scale)
+    return solver.path(fold, alphas)
 
 
 def _shifts(whole: Problem, folds: Folds, columns: Sequence[str]) -> tuple[Shift, ...]:

@@ -1,6 +1,6 @@
 """Values far from their column's median, and how much of its range they leave to the others."""
 
-from functools import partial, reduce
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ _FAR = 4
 
 
 class _Tally(NamedTuple):
-    """For each feature: how many values are outliers, and the range of the others."""
+    """For each of some features: how many values are outliers, and the range of the others."""
 
     outliers: Index
     low: Floats
@@ -30,21 +30,18 @@ def count_outliers(rows: RowSet, robust: Scaling) -> tuple[Index, Floats]:
     with np.errstate(over="ignore"):
         floor, ceiling = robust.centre - _FAR * robust.scale, robust.centre + _FAR * robust.scale
     counts, room = np.zeros(rows.width, dtype=np.intp), np.ones(rows.width)
-    suspects = ((robust.low < floor) | (robust.high > ceiling)) & ~robust.constant
-    if suspects.any():
-        tally = rows.reduce(partial(_tally, floor, ceiling), _Tally.merge)
-        counts[suspects] = tally.outliers[suspects]
-        room[suspects] = (tally.high / 2 - tally.low / 2)[suspects] / (robust.high / 2 - robust.low / 2)[
-            suspects
-        ]
+    suspects = np.flatnonzero(((robust.low < floor) | (robust.high > ceiling)) & ~robust.constant)
+    if len(suspects):
+        tally = rows.reduce(partial(_tally, suspects, floor, ceiling), _Tally.merge)
+        counts[suspects] = tally.outliers
+        room[suspects] = (tally.high / 2 - tally.low / 2) / (robust.high / 2 - robust.low / 2)[suspects]
     return counts, room
 
 
-def _tally(floor: Floats, ceiling: Floats, rows: Rows) -> _Tally:
-    def of(x: Floats) -> _Tally:
-        far = (x < floor) | (x > ceiling)
-        near = np.where(far, np.nan, x)
-        low, high = np.fmin.reduce(near, initial=np.inf), np.fmax.reduce(near, initial=-np.inf)
-        return _Tally(np.count_nonzero(far, axis=0), low, high)
-
-    return reduce(_Tally.merge, (of(block.x) for block in rows.blocks()))
+def _tally(features: Index, floor: Floats, ceiling: Floats, rows: Rows) -> _Tally:
+    x, figures = rows.read().x, []
+    for j in features.tolist():
+        near = x[:, j][~((x[:, j] < floor[j]) | (x[:, j] > ceiling[j]))]
+        span = np.fmin.reduce(near, initial=np.inf), np.fmax.reduce(near, initial=-np.inf)
+        figures.append((len(x) - len(near), *span))
+    return _Tally(*map(np.array, zip(*figures, strict=True)))

@@ -1,6 +1,7 @@
 """What can be found in a table's columns and rows on the way to a fit or a prediction."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from plumbfit.findings.finding import Finding, Kind
 from plumbfit.findings.wording import counted, listed, quoted, some_of
@@ -105,6 +106,12 @@ def pooled(counts: Mapping[str, int], fewest_rows: int) -> Finding:
     where = some_of([f"{count:,} in {quoted(name)}" for name, count in counts.items()], most=_MOST_COUNTED)
     message = f"Levels with fewer than {fewest_rows} training rows were pooled as (other): {where}."
     return RARE_LEVELS.found(message, "If some are misspellings, correct them.", columns=counts)
+
+
+def among_levels(collinear: Finding) -> Finding:
+    """One level cannot be dropped, and dropping its column would lose what the other levels say."""
+    remedy = "Read these coefficients together, not one by one. The held-out score still holds."
+    return replace(collinear, remedy=remedy)
 
 
 def unseen(name: str, levels: Sequence[str], count: int, where: str, line: int) -> Finding:

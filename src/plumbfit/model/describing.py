@@ -12,17 +12,20 @@ from plumbfit.model.forecast import MOST_FEATURES_FOR_INTERVALS
 from plumbfit.model.records import Equation, Feature, Inference, Interval, finite
 from plumbfit.model.study import Study
 from plumbfit.solvers.curvature import factorise
+from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import redundancy_findings
 from plumbfit.solvers.solution import Band
 from plumbfit.solvers.wide.shape import is_wide
+from plumbfit.summary import Sample
 from plumbfit.summary.moments import triangle
 from plumbfit.validation.training import Training
 
 
-def describe(study: Study, training: Training) -> Model:
+def describe(study: Study, plain: Sample, training: Training) -> Model:
+    """`plain` holds the training rows before any encoding."""
     problem, solution, predictor = training.problem, training.solution, training.solution.predictor
     settings, scaling, rows = problem.settings, problem.scaling, problem.sample.rows
-    variables = study.design.variables(study.rows, problem.moments.mean)
+    variables = study.design.variables(plain, problem.moments.mean)
     centre = scaling.centre * settings.intercept
     learned = np.column_stack([predictor.origin, centre, scaling.scale, scaling.low, scaling.high]).tolist()
     intercepts, levels = np.atleast_1d(solution.intercept).tolist(), np.atleast_1d(predictor.level).tolist()
@@ -75,23 +78,32 @@ def _interval(study: Study, training: Training, band: Band) -> Interval:
 
 
 def _fit_findings(training: Training, variables: tuple[Variable, ...]) -> list[Finding]:
-    """Under a penalty every level has a feature, so they add up to 1 by design, and that is no news."""
     findings = [found for found in training.findings if found.code != "collinear"]
-    problem, by_design = training.problem, []
-    for variable, own in positioned(variables):
-        if variable.levels is not None and variable.reference is None:
-            by_design.append(own.start + int(np.argmax(variable.fills)))
-    if (
-        len(findings) == len(training.findings)
-        or not (training.alpha and by_design)
-        or is_wide(problem.sample.rows, 1)
-    ):
-        return list(training.findings)
-    others = np.flatnonzero(~np.isin(problem.active, by_design))
-    if len(others):
-        # Any ridge will do: it only spares the passes that an unpenalised answer would need.
-        findings += redundancy_findings(factorise(problem, np.ones(len(problem.active)), others))
-    return findings
+    repeats = [found for found in training.findings if found.code == "collinear"]
+    if repeats and training.alpha:
+        repeats = _repeats_in_the_data(training.problem, variables, repeats)
+    numbers = {variable.name for variable in variables if variable.levels is None}
+    return [
+        *(found if numbers.issuperset(found.columns) else columns.among_levels(found) for found in repeats),
+        *findings,
+    ]
+
+
+def _repeats_in_the_data(
+    problem: Problem, variables: tuple[Variable, ...], repeats: list[Finding]
+) -> list[Finding]:
+    """Under a penalty every level has a feature, so they add up to 1 by design, and that is no news."""
+    commonest = [
+        own.start + int(np.argmax(variable.fills))
+        for variable, own in positioned(variables)
+        if variable.levels is not None and variable.reference is None
+    ]
+    if not commonest or is_wide(problem.sample.rows):
+        return repeats
+    others = np.flatnonzero(~np.isin(problem.active, commonest))
+    # Any ridge will do: it only spares the passes that an unpenalised answer would need.
+    ridge = np.ones(len(problem.active))
+    return list(redundancy_findings(factorise(problem, ridge, others))) if len(others) else []
 
 
 def _encoding_findings(study: Study, variables: tuple[Variable, ...]) -> list[Finding]:

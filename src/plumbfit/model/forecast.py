@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 
 MOST_FEATURES_FOR_INTERVALS = 1000
 
+# A row far enough out to overflow has its own finding.
+_quietly = np.errstate(over="ignore", invalid="ignore")
+
 
 class Forecast:
     def __init__(self, model: Model, sheet: Sheet) -> None:
@@ -45,11 +48,12 @@ class Forecast:
         self._rows = Encoder(model.variables)(rows)
 
     @cached_property
+    @_quietly
     def _scores(self) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            return self._model.predictor.predict(self._rows)
+        return self._model.predictor.predict(self._rows)
 
     @cached_property
+    @_quietly
     def outcomes(self) -> Floats:
         """The predictions in the form that `Outcome` scores."""
         target = self._model.target
@@ -66,6 +70,7 @@ class Forecast:
             raise InputError("This model predicts a number, so it has no probabilities.")
         return np.exp(self.outcomes)
 
+    @_quietly
     def bounds(self, coverage: float) -> tuple[Floats, Floats]:
         """A prediction interval: it covers the row's own noise, and the doubt about the coefficients."""
         require("interval", coverage, isinstance(coverage, Real) and 0 < coverage < 1, "between 0 and 1")

@@ -46,8 +46,9 @@ def _tiles(scored: Evaluation, rows: str) -> Iterator[Tile]:
         return grouped(value, 5) if name in ("rmse", "mae") else display.score_text(name, value)
 
     for name, value in scored.scores.items():
+        title = display.SCORE_NAMES.get(name, name).replace("^2", "²")
         note = f"{shown(name, scored.baseline.get(name))} with no features"
-        yield Tile(f"{rows} {display.SCORE_NAMES.get(name, name)}", shown(name, value), note)
+        yield Tile(f"{rows} {title}", shown(name, value), note)
 
 
 def _sections(model: Model) -> Iterator[Section]:

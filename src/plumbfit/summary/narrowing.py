@@ -1,7 +1,9 @@
 """Exact quantiles of rows that cannot be gathered: each pass narrows the bin that holds each one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +22,13 @@ class _Window:
     coarseness: int = 64
     before: float = 0.0
     """The count of the rows below the window."""
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """Its least value, and the least above it. The outermost keys are those of NaN."""
+        ends = [self.key, min(self.key + 2**self.coarseness, 2**64 - 1)]
+        low, high = key_values(np.array(ends, dtype=np.uint64)).tolist()
+        return -math.inf if math.isnan(low) else low, math.inf if math.isnan(high) else high
 
 
 def narrowed_neighbours(rows: RowSet, levels: Sequence[float], one_row: float | None) -> tuple[Floats, ...]:
@@ -57,14 +66,12 @@ def _histograms(rows: RowSet, windows: list[_Window], one_row: float | None) -> 
     def work(part: Rows) -> list[Histogram]:
         x, _, weights = part.read()
         counts = None if weights is None or one_row is None else np.maximum(weights / one_row, 1.0)
-        keys = {column: ordered_keys(x[:, column]) for column in {window.column for window in windows}}
         histograms = []
         for window in windows:
-            own = keys[window.column]
-            inside = ~np.isnan(x[:, window.column])
-            if window.coarseness < 64:
-                inside &= own ^ np.uint64(window.key) < np.uint64(1 << window.coarseness)
-            histograms.append(Histogram.of(own[inside], None if counts is None else counts[inside], _BINS))
+            values, (low, high) = x[:, window.column], window.span
+            inside = (values >= low) & (values < high)
+            keys = ordered_keys(values[inside])
+            histograms.append(Histogram.of(keys, None if counts is None else counts[inside], _BINS))
         return histograms
 
     return rows.reduce(work, merge_each)

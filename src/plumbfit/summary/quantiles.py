@@ -40,13 +40,10 @@ def row_quantiles(rows: RowSet, levels: Sequence[float]) -> Floats:
         one_row = None if least == most <= 1 else _one_row(least, most)
         return _between(*narrowed_neighbours(rows, levels, one_row))
     weights = None if rows.weights is None else rows.pick(rows.weights)
-    if isinstance(rows.x, np.ndarray):
-        everything = isinstance(rows.selection, range) and rows.selection == range(len(rows.x))
-        return _dense(
-            rows.x, slice(None) if everything else rows.index, np.array(levels), _as_counts(weights)
-        )
-    # A quantile needs a whole column, so a matrix that only hands out rows has to be gathered.
-    return column_quantiles(rows.gathered() if rows.is_sparse else rows.read().x, levels, weights)
+    if rows.is_sparse:
+        return column_quantiles(rows.gathered(), levels, weights)
+    everything = isinstance(rows.selection, range) and rows.selection == range(rows.x.shape[0])
+    return _dense(rows.x, slice(None) if everything else rows.index, np.array(levels), _as_counts(weights))
 
 
 def _as_counts(weights: Floats | None) -> Floats | None:
@@ -68,7 +65,9 @@ def _weight_range(rows: Rows) -> tuple[float, float]:
 
 def _dense(x: Any, selection: slice | Index, levels: Floats, counts: Floats | None) -> Floats:
     # The rows of a C-ordered array are fetched a cache line at a time, however few columns are wanted.
-    width = max(_CELLS_IN_GROUP // len(x), min(x.shape[1] // _FEWEST_GROUPS, _CELLS_IN_CACHE_LINE), 1)
+    by_rows = isinstance(x, np.ndarray) and not x.flags.f_contiguous
+    in_line = min(x.shape[1] // _FEWEST_GROUPS, _CELLS_IN_CACHE_LINE) * by_rows
+    width = max(_CELLS_IN_GROUP // x.shape[0], in_line, 1)
 
     def work(start: int) -> Floats:
         return _of_lines(_transposed(x[selection, start : start + width]), levels, counts)

@@ -86,8 +86,8 @@ def _draw(axes: Axes, curve: Curve, colour: str) -> Line2D:
 
 
 def _contours(scaler: str, bowl: Bowl) -> Plate:
-    across, up = (f"coefficient of {label(name)}" for name in bowl.names)
-    figure, axes = canvas(across, up)
+    across, up = map(label, bowl.names)
+    figure, axes = canvas(f"coefficient of {across}", f"coefficient of\n{up}")
     gaps = np.meshgrid(*np.outer(_reach(bowl), np.linspace(-1, 1, _GRID)))
     # The root of the cost's excess, so that the rings are evenly spaced.
     relative = np.stack(gaps, axis=-1) / _reach(bowl).max()
