@@ -11,7 +11,7 @@ from plumbfit.design.sheet import Sheet
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats
-from plumbfit.solvers.classes import MOST_CLASSES
+from plumbfit.solvers.classes import MOST_CLASSES, too_many_classes
 from plumbfit.tables import TextColumn
 
 Label = str | bool | int | float
@@ -63,9 +63,7 @@ def decide_target(shards: Shards, name: str, task: str | None, weights: str | No
         return Target(name, (), log)
     if len(found) > MOST_CLASSES:
         stray = "".join(f" {each.message}" for each in shards.findings([name]) if each.code == "stray-text")
-        raise InputError(
-            f"The target {quoted(name)} has more than the limit of {MOST_CLASSES} classes.{stray}"
-        )
+        raise too_many_classes(name, stray)
     if log:
         raise InputError(
             f"--log-target is for regression, and {quoted(name)} holds classes. Add --task regression."

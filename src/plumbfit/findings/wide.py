@@ -1,4 +1,4 @@
-"""How a fit with too many columns for their cross-products can fall short."""
+"""How an iterative fit, such as a wide table needs, can fall short."""
 
 import math
 
@@ -29,15 +29,24 @@ def no_proof() -> Finding:
     return NOT_CONVERGED.found(message, "Use a ridge penalty, which makes the answer unique and provable.")
 
 
-def unfinished_tuning(alpha: float, limit: int, *, matters: bool) -> Finding:
+def unfinished_tuning(alpha: float, *, matters: bool) -> Finding:
     message = (
-        f"While tuning, some folds used all {counted(limit, 'iteration')}, "
+        "While tuning, the fits of some folds stopped short of their minimum, "
         f"so the held-out losses for alpha={alpha:.3g} and below are approximate."
     )
     if matters:
         return NOT_CONVERGED.found(message, "Raise max_iter, or give only larger alphas.", severity="warning")
     remedy = "The chosen alpha is well above those. To have their losses too, raise max_iter."
     return NOT_CONVERGED.found(message, remedy, severity="note")
+
+
+def unfinished_folds(count: int) -> Finding:
+    message = (
+        f"In {counted(count, 'fold')} the fit ran out of iterations or had no minimum to reach, "
+        "so the cross-validated scores rest on unfinished models."
+    )
+    remedy = "Raise max_iter, or use a stronger ridge penalty."
+    return NOT_CONVERGED.found(message, remedy, severity="warning")
 
 
 def _accuracy(error_bound: float) -> str:

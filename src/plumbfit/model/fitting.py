@@ -5,7 +5,7 @@ from functools import reduce
 
 from plumbfit.design.matrix import Encoder
 from plumbfit.design.novelty import novelty_findings
-from plumbfit.findings import fitting
+from plumbfit.findings import fitting, wide
 from plumbfit.findings.finding import merged
 from plumbfit.model.describing import describe
 from plumbfit.model.evaluation import Trial, compare_derived, evaluation
@@ -32,7 +32,7 @@ def fit_in_full(data: object, target: str, options: Options) -> Fit:
     study = Study(data, target, options)
     test, trial = study.test, Trial(study, study.design)
     training = train(trial.sample, study.settings, trial.folds)
-    model = describe(study, training)
+    model = describe(study, trial.plain, training)
     held_out = None if model.diverged else trial.run()
     if held_out:
         model = _cross_validated(model, study, trial, held_out)
@@ -46,6 +46,8 @@ def _cross_validated(model: Model, study: Study, trial: Trial, held_out: HeldOut
         return replace(model, findings=(*model.findings, fitting.diverged_in_folds(held_out.diverged_folds)))
     cv = evaluation(trial.method, held_out)
     findings = (*model.findings, *twins_across_folds(study, trial, len(held_out)), *trial.rare_classes())
+    if held_out.unfinished_folds and model.check.verified:  # Or else the cause is already named.
+        findings += (wide.unfinished_folds(held_out.unfinished_folds),)
     return replace(model, cv=cv, derived=compare_derived(study, trial, held_out, cv), findings=findings)
 
 

@@ -14,14 +14,12 @@ from plumbfit.rows import Floats, Index, Rows, RowSet
 MOST_CLASSES = 100
 
 
-def refuse_too_many_classes(count: int, name: str | None = None, hint: str = "") -> None:
-    """`hint` is appended to the message."""
-    if count > MOST_CLASSES:
-        target = "The target" if name is None else f"The target {quoted(name)}"
-        raise InputError(
-            f"{target} has more than the limit of {MOST_CLASSES} classes. "
-            f"Merge the rare ones or, if it is a quantity, fit a regression.{hint}"
-        )
+def too_many_classes(name: str | None = None, hint: str = "") -> InputError:
+    target = "The target" if name is None else f"The target {quoted(name)}"
+    return InputError(
+        f"{target} has more than the limit of {MOST_CLASSES} classes. "
+        f"Merge the rare ones or, if it is a quantity, fit a regression.{hint}"
+    )
 
 
 def class_totals(rows: RowSet, classes: int) -> Floats:

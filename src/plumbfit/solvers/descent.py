@@ -10,14 +10,14 @@ from plumbfit.solvers.landscape import Landscape
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import redundancy_findings
 from plumbfit.solvers.solution import Descent, Solution
-from plumbfit.solvers.stepping import NAME, descend, verdict
+from plumbfit.solvers.stepping import NAME, descend, serves_a_fold, verdict
 
 
 def estimate(problem: Problem, alpha: float) -> Predictor | None:
     """Where the descent ends, unchecked, or None if it diverges."""
     landscape = Landscape(problem, alpha)
     run = descend(landscape)
-    return None if run.ending == "diverged" else landscape.predictor(run.theta)
+    return landscape.predictor(run.theta) if serves_a_fold(landscape, run, alpha) else None
 
 
 def solve(problem: Problem, alpha: float) -> Solution:

@@ -34,6 +34,8 @@ class Problem:
         self.moments = moments = sample.summary(kind)
         self.active = np.flatnonzero(~moments.constant[:-1])
         """The features that vary."""
+        self.unfinished: float | None = None
+        """The largest alpha at which an unchecked answer stopped short of the minimum."""
         self.rounding = moments.roundings * ROUNDOFF
         """A bound on the relative error of the summary."""
 
@@ -74,6 +76,10 @@ class Problem:
     def stretch(self) -> Floats:
         """Scaled coefficients are `beta * stretch * target_unit`."""
         return self.scaling.scale[self.active] / self.reach[self.active] / self.spread
+
+    def note_unfinished(self, alpha: float, stopped_short: bool = True) -> None:
+        if stopped_short:
+            self.unfinished = max(float(alpha), self.unfinished or 0.0)
 
     def ridge(self, alpha: float) -> Floats:
         """The penalty's smooth part is `norm(ridge * beta)^2 / 2`."""

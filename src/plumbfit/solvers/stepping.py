@@ -99,6 +99,12 @@ def _meets_stopping_rule(leg: Leg, tol: float | None) -> Flags:
     return leg.expected_error() <= AIM if tol is None else leg.steepness() < tol
 
 
+def serves_a_fold(surface: Surface, run: Run, alpha: float) -> bool:
+    """Whether the run did not diverge. One that more updates would change is noted as unfinished."""
+    surface.problem.note_unfinished(alpha, run.ending == "exhausted" and surface.updates_needed(run) > 0)
+    return run.ending != "diverged"
+
+
 def verdict(surface: Surface, run: Run, bound: float) -> tuple[float, tuple[Finding, ...]]:
     """The error bound to report, given the check's, and the reason if that does not verify the answer."""
     settings, spectrum = surface.problem.settings, surface.spectrum

@@ -37,6 +37,7 @@ class HeldOut:
     sets: Sequence[RowSet]
     predictors: Sequence[Predict]
     diverged_folds: int = 0
+    unfinished_folds: int = 0
 
     def __len__(self) -> int:
         return sum(map(len, self.sets))
@@ -90,7 +91,9 @@ def fit_split(solver: Solver, split: Split, settings: Settings) -> tuple[Problem
     if not settings.tuned:
         alpha = settings.fixed_alpha
     elif len(split.train) > 1:
-        alpha = tune(solver, problem, split.inner()).alpha
+        tuning = tune(solver, problem, split.inner())
+        alpha = tuning.alpha
+        problem.note_unfinished(alpha, tuning.is_doubtful)
     else:
         alpha = 1.0  # One row leaves every column constant, so any alpha gives the same model.
     return problem, solver.estimate(problem, alpha)
@@ -103,11 +106,13 @@ def refuse_too_many(folds: int) -> None:
 
 def cross_fit(folds: Relearned, settings: Settings, outcome: Outcome) -> HeldOut:
     solver, sets, predictors = choose_solver(settings, folds.sample.rows), [], []
+    unfinished = 0
     with blas_threads_for(folds.sample.table.width):
         for split in folds.plain:
             view = folds.learn(split.train)
             problem, predictor = fit_split(solver, folds.encoded(split, view), settings)
+            unfinished += problem.unfinished is not None
             if predictor is not None:
                 sets.append(split.test.rows)
                 predictors.append(predicting(outcome, view.encode, problem, predictor))
-    return HeldOut(outcome, sets, predictors, len(folds) - len(sets))
+    return HeldOut(outcome, sets, predictors, len(folds) - len(sets), unfinished)

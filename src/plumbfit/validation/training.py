@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plumbfit.findings import Finding, fitting
+from plumbfit.findings import Finding, fitting, wide
 from plumbfit.rows import Floats, single_threaded_blas
 from plumbfit.solvers.auto import choose_solver
 from plumbfit.solvers.problem import Problem
@@ -58,9 +58,10 @@ def train(sample: Sample, settings: Settings, folds: Folds | None) -> Training:
         tuning = tune(solver, problem, folds) if settings.tuned and folds is not None else None
         alpha = tuning.alpha if tuning else settings.fixed_alpha
         solution = solver.solve(problem, alpha)
-    return Training(
-        solver, problem, solution, alpha, tuning, (*solution.findings, *_column_findings(problem, alpha))
-    )
+    findings = [*solution.findings, *_column_findings(problem, alpha)]
+    if tuning and tuning.unfinished is not None:
+        findings.append(wide.unfinished_tuning(tuning.unfinished, matters=tuning.is_doubtful))
+    return Training(solver, problem, solution, alpha, tuning, tuple(findings))
 
 
 def _column_findings(problem: Problem, alpha: float) -> list[Finding]:

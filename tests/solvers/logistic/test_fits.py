@@ -13,7 +13,7 @@ from sklearn.model_selection import StratifiedKFold
 from solvers.logistic.answers import labelled, precise_error, quietly, unrest
 from threadpoolctl import threadpool_limits
 
-from plumbfit import InputError, LinearClassifier, NotVerifiedWarning
+from plumbfit import InputError, LinearClassifier, NotVerifiedWarning, fit
 from plumbfit.rows import Rows
 from plumbfit.solvers import logistic
 from plumbfit.solvers.classes import probabilities
@@ -194,7 +194,7 @@ def test_the_iteration_limit_is_not_reached_in_silence(penalty, width):
         assert LinearClassifier(penalty, 1e-3, max_iter=2).fit(x, y).n_iter_ == 2
 
 
-def test_a_small_ridge_fit_needs_no_compiler():
+def test_a_small_fit_needs_no_compiler():
     script = """
 import sys
 import numpy as np
@@ -204,7 +204,8 @@ from plumbfit.validation.schemes import AtRandom
 from plumbfit.validation.training import train
 rows = Rows.of(np.random.default_rng(0).normal(size=(50, 2)), np.arange(50.0) % 3, None, "ab")
 folds = AtRandom(0, 3).folds(rows, 5)
-assert train(folds.sample, Settings("ridge", classes=3), folds).solution.check.verified
+for settings in Settings("ridge", classes=3), Settings("lasso"), Settings("elasticnet", 0.01, classes=3):
+    assert train(folds.sample, settings, folds).solution.check.verified
 assert not {"numba", "scipy"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -228,3 +229,23 @@ def test_held_out_rows_cannot_reach_a_folds_model(penalty, width):
         models.append(solver.estimate(solver.pose(Sample(rows.select(range(40))), settings), 0.02))
     assert np.array_equal(models[0].slopes, models[1].slopes)
     assert np.array_equal(models[0].level, models[1].level)
+
+
+def test_a_score_that_rests_on_a_separated_fold_says_so():
+    x, y = np.arange(20.0), np.arange(20) > 9
+    y[3] = True
+    found = fit({"x": x, "y": y}, target="y", penalty="none").findings
+    assert [each.severity for each in found if "In 1 fold " in each.message] == ["warning"]
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_products_give_way_to_hessians_when_they_are_slow(classes, form, monkeypatch):
+    rng = np.random.default_rng(15)
+    x, y = labelled(rng, 300, 30, classes)
+    x = x @ np.linalg.qr(rng.normal(size=(30, 30)))[0]
+    expected = LinearClassifier(alpha=1e-6).fit(x, y)
+    monkeypatch.setattr(logistic, "is_wide", lambda *_: True)
+    model = LinearClassifier(alpha=1e-6).fit(form(x), y)
+    assert (model.solver_, expected.solver_) == ("newton cg", "newton")
+    assert model.scaled_coef_ == pytest.approx(expected.scaled_coef_, rel=1e-8)

@@ -3,9 +3,11 @@ import pytest
 from oracles import codes
 from scipy import sparse
 from scipy.optimize import linprog
-from solvers.logistic.answers import labelled, quietly
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from solvers.logistic.answers import labelled, quietly, unrest
 
-from plumbfit import LinearClassifier, NotVerifiedWarning
+from plumbfit import LinearClassifier, NotVerifiedWarning, fit
 
 
 def separation(x, y, **options):
@@ -74,13 +76,6 @@ def test_a_strong_effect_is_no_separation():
     assert not model.findings_
 
 
-@pytest.mark.parametrize("far", [1e3, 1e6, 1e10])
-def test_a_far_row_is_no_separation(far):
-    rng = np.random.default_rng(5)
-    x = np.append(rng.normal(size=200), far)[:, None]
-    assert "separation" not in codes(quietly(x, x[:, 0] + rng.logistic(size=201) > 0, penalty=None).findings_)
-
-
 def test_rows_that_run_far_ahead_of_the_steps():
     rng = np.random.default_rng(1280)
     n, p, classes = rng.integers(5, 80), rng.integers(1, 8), rng.choice([2, 2, 3, 4])
@@ -122,3 +117,41 @@ def test_it_agrees_with_a_linear_program():
         assert ("separation" in codes(model.findings_)) == is_separated(x, y) != model.check_.verified, seed
         separated += not model.check_.verified
     assert 30 < separated < 120
+
+
+def with_far_rows(far, classes):
+    """The first rows lie far out in the first column, in the direction that their class has anyway."""
+    rng = np.random.default_rng(6)
+    x = rng.normal(size=(60, 2))
+    y = (np.outer(x.sum(axis=1), np.arange(classes)) + rng.gumbel(size=(60, classes))).argmax(axis=1)
+    x[: len(far), 0], y[: len(far)] = far, classes - 1
+    return x, y
+
+
+@pytest.mark.parametrize("far", [[1e8], [1e100], [1e10, 1e9], [1e30, 1e12]])
+@pytest.mark.parametrize(("penalty", "classes"), [(None, 2), (None, 3), ("ridge", 2), ("lasso", 3)])
+def test_far_rows_that_fit_leave_the_answer_of_the_others(penalty, classes, far):
+    x, y = with_far_rows(far, classes)
+    rest = slice(len(far), None)
+    model = LinearClassifier(penalty, 0.01, scaler="none").fit(x, y)
+    others = LinearClassifier(penalty, 0.01 * len(y) / len(y[rest]), scaler="none").fit(x[rest], y[rest])
+    assert model.coef_ == pytest.approx(others.coef_, rel=1e-9)
+    assert model.cost_ == pytest.approx(log_loss(y, model.predict_proba(x)))
+    assert unrest(model, x, y) < 1e-10
+
+
+def test_a_far_row_changes_neither_the_errors_nor_the_folds():
+    x, y = with_far_rows([1e15], 2)
+    tables = ({"a": x[first:, 0], "b": x[first:, 1], "y": y[first:]} for first in (0, 1))
+    whole, others = (fit(table, target="y", penalty="none").to_dict() for table in tables)
+    assert whole["std_errors"] == pytest.approx(others["std_errors"])
+    folds = [(np.arange(40), np.arange(40, 60))]
+    tuned = LinearClassifier(alphas=[1e-2], scaler="none", cv=folds).fit(x, y)
+    peer = LogisticRegression(C=1 / (1e-2 * 40), tol=1e-12).fit(x[1:40], y[1:40])
+    assert tuned.cv_loss_ == pytest.approx([log_loss(y[40:], peer.predict_proba(x[40:]))])
+
+
+def test_a_far_row_against_the_trend_is_named_and_not_left_out():
+    x, y = with_far_rows([-1e30], 2)
+    (found,) = quietly(x, y, penalty=None).findings_
+    assert (found.code, found.columns) == ("not-converged", ("x0",))

@@ -5,19 +5,21 @@ from dataclasses import replace
 
 from plumbfit.rows import Floats, RowSet
 from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.auto import choose_solver
+from plumbfit.solvers.lasso import tall
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.solver import Solver
+from plumbfit.solvers.wide.shape import is_wide
 
 
 def choose(settings: Settings, rows: RowSet) -> Solver:
-    # Imported here, so that a classifier can use `quadratic.py` without loading the rest.
-    from plumbfit.solvers.auto import choose_solver
-    from plumbfit.solvers.lasso import tall, wide
-    from plumbfit.solvers.wide.shape import is_wide
-
     unpenalised = choose_solver(replace(settings, penalty="none", solver="auto"), rows)
-    return _down_to_zero(wide.SOLVER if is_wide(rows) else tall.SOLVER, unpenalised)
+    if not is_wide(rows):
+        return _down_to_zero(tall.SOLVER, unpenalised)
+    from plumbfit.solvers.lasso import wide  # It needs scipy and numba, which a small fit does without.
+
+    return _down_to_zero(wide.SOLVER, unpenalised)
 
 
 def _down_to_zero(penalised: Solver, unpenalised: Solver) -> Solver:

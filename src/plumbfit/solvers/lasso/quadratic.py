@@ -1,28 +1,21 @@
-"""Minimising `b'Hb/2 - c'b + thresholds @ abs(b)` for a dense semi-definite `H`, exactly.
-
-Once the signs are known the problem is a linear system. Coordinate descent guesses them, and an active-set
-method settles them: it steps towards the system's answer, drops a coefficient that reaches 0 on the way, and
-admits those whose gradient exceeds their threshold. One Cholesky factor is updated throughout, and carried
-from each penalty of a path to the next.
-"""
+"""Minimising `b'Hb/2 - c'b + thresholds @ abs(b)` for a dense semi-definite `H`, exactly."""
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
-from plumbfit.rows import Floats, Index
+from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF
-from plumbfit.summary.compiled import compiled
 
 # Each coefficient enters and leaves a few times at most, so only a cycle born of rounding reaches this.
 _STEPS_PER_COEFFICIENT = 50
-_MOST_SWEEPS = 30
-_FEWEST_ADMITTED = 8
+# Up to here numpy takes a few milliseconds for a path, where numba takes half a second to load.
+_FEW_COEFFICIENTS = 24
+_MOST_CONDITION = 1e6
+# Changing all the wrong signs at once can cycle. Changing only the last cannot (Murty, 1974).
+_BOLD_ROUNDS, _MOST_ROUNDS = 8, 40
 # Rounding errors mostly cancel, so a sum is off by a few roundings of its terms' total size.
-_NOISE = 4 * ROUNDOFF
-# A squared pivot above this share of its diagonal entry is too large to be rounding.
-_CLEAR_PIVOT = ROUNDOFF**0.5
+_NOISE = 16 * ROUNDOFF
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,297 +48,40 @@ def minimise_along(
     """
     width = len(start)
     limit = _STEPS_PER_COEFFICIENT * (width + 1) if max_iter is None else int(max_iter)
-    # One layout means one compilation.
-    hessian, linear, diagonals, thresholds, b = (
-        np.require(array, np.float64, ("C", "W"))
-        for array in (hessian, linear, diagonals, thresholds, start.copy())
+    found = (
+        _pivoted(hessian, linear, diagonals, thresholds, start) if 0 < width <= _FEW_COEFFICIENTS else None
     )
-    points, factor = np.empty(thresholds.shape), np.empty((width, width))
-    iterations, converged = _follow(hessian, linear, diagonals, thresholds, b, limit, factor, points)
-    return Minimum(points, iterations, converged)
+    if found and found.iterations <= limit:
+        return found
+    from plumbfit.solvers.lasso.active_set import follow
+
+    return Minimum(*follow(hessian, linear, diagonals, thresholds, start, limit))
 
 
-@compiled
-def _follow(
-    hessian: Floats,
-    linear: Floats,
-    diagonals: Floats,
-    thresholds: Floats,
-    b: Floats,
-    limit: int,
-    factor: Floats,
-    points: Floats,
-) -> tuple[int, bool]:
-    members, size = np.empty(len(b), np.intp), _no_members()
-    total, converged, cold = 0, True, True
-    for value in b:
-        cold &= value == 0
-    for k in range(len(points)):
-        stale, sweeps = k == 0, 0
-        for j in range(len(b)):
-            stale |= diagonals[k, j] != diagonals[k - 1, j]
-        if stale:
-            if cold and k == 0:  # A warm start's own signs are the better guess.
-                sweeps = _guess_signs(hessian, linear, diagonals[k], thresholds[k], b, limit)
-            size = _factor_support(hessian, diagonals[k], b, factor, members)
-        size, steps, done = _settle(
-            hessian, linear, diagonals[k], thresholds[k], b, limit - sweeps, factor, members, size
-        )
-        total, converged = total + sweeps + steps, converged and done
-        for j in range(len(b)):
-            points[k, j] = b[j]
-    return total, converged
+def _pivoted(
+    hessian: Floats, linear: Floats, diagonals: Floats, thresholds: Floats, start: Floats
+) -> Minimum | None:
+    """Solve for guessed signs and mend the wrong ones, for all the penalties at once.
 
-
-@compiled
-def _no_members() -> int:
-    """A plain 0 would have numba compile a second copy of each function that it is passed to."""
-    return int(np.intp(0))
-
-
-@compiled
-def _guess_signs(
-    hessian: Floats, linear: Floats, diagonal: Floats, thresholds: Floats, b: Floats, limit: int
-) -> int:
-    """Sweeps of coordinate descent, until one changes no sign. Gives their number."""
-    pull, noise = np.empty(len(b)), np.empty(len(b))
-    _measure(hessian, linear, diagonal, b, pull, noise)
-    for sweep in range(min(limit, _MOST_SWEEPS)):
-        changed = False
-        for j in range(len(b)):
-            curvature = hessian[j, j] + diagonal[j]
-            free = pull[j] + curvature * b[j]
-            excess = abs(free) - thresholds[j]
-            new = np.copysign(excess, free) / curvature if excess > noise[j] and curvature > 0 else 0.0
-            if new != b[j]:
-                changed |= new * b[j] <= 0
-                _subtract(pull, new - b[j], hessian[j])
-                pull[j] -= (new - b[j]) * diagonal[j]
-                b[j] = new
-        if not changed:
-            return sweep + 1
-    return min(limit, _MOST_SWEEPS)
-
-
-@compiled
-def _factor_support(hessian: Floats, diagonal: Floats, b: Floats, factor: Floats, members: Index) -> int:
-    """Factor the support afresh. A redundant column hands its coefficient to those that it repeats."""
-    size, shares = _no_members(), np.empty(len(b))
-    for j in range(len(b)):
-        if b[j] == 0:
-            continue
-        if _append(hessian, diagonal, j, factor, members, size, shares):
-            size += 1
-            continue
-        for i in range(size):
-            b[members[i]] += shares[i] * b[j]
-        b[j] = 0.0
-    return size
-
-
-@compiled
-def _settle(
-    hessian: Floats,
-    linear: Floats,
-    diagonal: Floats,
-    thresholds: Floats,
-    b: Floats,
-    limit: int,
-    factor: Floats,
-    members: Index,
-    size: int,
-) -> tuple[int, int, bool]:
-    """The active-set method. Gives the number of members, the steps taken, and whether it finished."""
-    pull, noise, signs, wanted = np.empty(len(b)), np.empty(len(b)), np.empty(len(b)), np.empty(len(b))
-    steps, last_unrest = 0, np.inf
-    while True:
-        _measure(hessian, linear, diagonal, b, pull, noise)
-        signs[:] = 0.0
-        unrest, before = 0.0, size
-        for j in members[:size]:
-            signs[j] = np.copysign(1.0, b[j] if b[j] else pull[j])
-            unrest = max(unrest, abs(pull[j] - thresholds[j] * signs[j]) / noise[j])
-        # A step on the same members is worth taking only while it still gains on the rounding.
-        if unrest <= 1 or unrest > last_unrest / 2:
-            size = _admit(hessian, diagonal, thresholds, pull, noise, signs, factor, members, size)
-            if size == before:
-                return size, steps, True
-        if steps >= limit:
-            return before, steps, False
-        last_unrest = unrest if size == before else np.inf
-        for j in members[:size]:
-            wanted[j] = pull[j] - thresholds[j] * signs[j]
-        admitted = size - before
-        size, taken, moved = _advance(thresholds, b, signs, wanted, limit - steps, factor, members, size)
-        steps += taken
-        if admitted and not moved and steps < limit:  # In exact arithmetic, one of them would have moved.
-            return size, steps, True
-        if size < before + admitted:
-            last_unrest = np.inf
-
-
-@compiled
-def _measure(
-    hessian: Floats, linear: Floats, diagonal: Floats, b: Floats, pull: Floats, noise: Floats
-) -> None:
-    """The smooth part's downhill gradient, and the rounding in each of its entries."""
-    reach = 0.0
-    for j in range(len(b)):
-        pull[j] = linear[j] - diagonal[j] * b[j]
-        noise[j] = np.sqrt(abs(hessian[j, j]))
-    for j in range(len(b)):
-        if b[j]:
-            _subtract(pull, b[j], hessian[j])
-            reach += noise[j] * abs(b[j])
-    for j in range(len(b)):
-        noise[j] = _NOISE * (abs(linear[j]) + noise[j] * reach)
-
-
-@compiled
-def _admit(
-    hessian: Floats,
-    diagonal: Floats,
-    thresholds: Floats,
-    pull: Floats,
-    noise: Floats,
-    signs: Floats,
-    factor: Floats,
-    members: Index,
-    size: int,
-) -> int:
-    """Make members of the columns that most exceed their thresholds."""
-    excess, shares, before = np.empty(len(pull)), np.empty(len(pull)), size
-    for j in range(len(pull)):
-        idle = signs[j] == 0 and hessian[j, j] + diagonal[j] > 0
-        excess[j] = abs(pull[j]) - thresholds[j] - 4 * noise[j] if idle else 0.0
-    for _ in range(_FEWEST_ADMITTED + size // 8):
-        worst, most = -1, 0.0
-        for j in range(len(excess)):
-            if excess[j] > most:
-                worst, most = j, excess[j]
-        if worst < 0:
-            break
-        excess[worst] = 0.0
-        independent = _append(hessian, diagonal, worst, factor, members, size, shares)
-        if not independent:  # Its gradient is made of the members', and so is the rounding in it.
-            for i in range(size):
-                most -= 4 * abs(shares[i]) * noise[members[i]]
-        # A redundant column enters alone. Its tiny pivot makes the step long, until it displaces a member.
-        if independent or (size == before and most > 0):
-            signs[worst] = np.copysign(1.0, pull[worst])
-            size += 1
-            if not independent:
-                break
-    return size
-
-
-@compiled
-def _advance(
-    thresholds: Floats,
-    b: Floats,
-    signs: Floats,
-    wanted: Floats,
-    limit: int,
-    factor: Floats,
-    members: Index,
-    size: int,
-) -> tuple[int, int, bool]:
-    """Newton steps, each cut short where a member reaches 0 and leaves, until one is taken in full.
-
-    Gives the number of members, the steps taken, and whether a newcomer left 0.
+    None if the Hessian is nearly singular, or the signs do not settle.
     """
-    step, left, moved = np.empty(size), 1.0, False
-    for taken in range(limit):
-        for i in range(size):
-            step[i] = left * wanted[members[i]]
-        _solve_lower(factor, step, size)
-        _solve_upper(factor, step, size)
-        length, blocker = 1.0, -1
-        for i in range(size):
-            j = members[i]
-            if thresholds[j] > 0 and step[i] * signs[j] < 0 and abs(b[j]) <= length * abs(step[i]):
-                length, blocker = abs(b[j] / step[i]), i
-        for i in range(size - 1, -1, -1):
-            j = members[i]
-            moved |= b[j] == 0 and length * step[i] != 0
-            b[j] += length * step[i]
-            if i == blocker or (thresholds[j] > 0 and step[i] * signs[j] < 0 and b[j] * signs[j] <= 0):
-                b[j] = 0.0
-                _remove(factor, members, size, i)
-                size -= 1
-        if blocker < 0:
-            return size, taken + 1, moved
-        left *= 1 - length
-    return size, limit, moved
-
-
-@compiled
-def _append(
-    hessian: Floats, diagonal: Floats, j: int, factor: Floats, members: Index, size: int, shares: Floats
-) -> bool:
-    """Write the factor's next row, for column `j`, and say whether that is independent of the members.
-
-    If it is not, `shares` is left holding how much of each member it is made of.
-    """
-    row, own = factor[size], hessian[j, j] + diagonal[j]
-    for i in range(size):
-        row[i] = hessian[j, members[i]]
-    _solve_lower(factor, row, size)
-    pivot = own - _dot(row, row, size)
-    rounding = 0.0
-    if pivot <= _CLEAR_PIVOT * own:
-        for i in range(size):
-            shares[i] = row[i]
-        _solve_upper(factor, shares, size)
-        terms = own
-        for i in range(size):
-            terms += shares[i] ** 2 * hessian[members[i], members[i]]
-        rounding = 8 * _NOISE * terms
-    row[size], members[size] = np.sqrt(max(pivot, rounding)), j
-    return bool(pivot > rounding)
-
-
-@compiled
-def _remove(factor: Floats, members: Index, size: int, position: int) -> None:
-    """Close the gap that a member leaves, and make the factor triangular again by Givens rotations."""
-    cosines, sines = np.empty(size), np.empty(size)
-    for i in range(position, size - 1):
-        old, new = factor[i + 1], factor[i]
-        members[i] = members[i + 1]
-        for k in range(np.uintp(position)):
-            new[k] = old[k]
-        carried = old[position]
-        for k in range(np.uintp(position), np.uintp(i)):
-            entry = old[k + np.uintp(1)]
-            new[k] = cosines[k] * carried + sines[k] * entry
-            carried = cosines[k] * entry - sines[k] * carried
-        new[i] = np.hypot(carried, old[i + 1])
-        cosines[i], sines[i] = carried / new[i], old[i + 1] / new[i]
-
-
-@compiled
-def _solve_lower(factor: Floats, vector: Floats, size: int) -> None:
-    for i in range(size):
-        vector[i] = (vector[i] - _dot(factor[i], vector, i)) / factor[i, i]
-
-
-@compiled
-def _solve_upper(factor: Floats, vector: Floats, size: int) -> None:
-    for i in range(size - 1, -1, -1):
-        vector[i] /= factor[i, i]
-        _subtract(vector[:i], vector[i], factor[i])
-
-
-@compiled
-def _subtract(vector: Floats, times: float, other: Floats) -> None:
-    for i in range(len(vector)):
-        vector[i] -= times * other[i]
-
-
-# Leave to reorder the sum is what lets the processor add several terms at once.
-@numba.njit(fastmath={"reassoc", "contract"})  # type: ignore[untyped-decorator]
-def _dot(left: Floats, right: Floats, size: int) -> float:
-    total = 0.0
-    for i in range(np.uintp(size)):
-        total += left[i] * right[i]
-    return total
+    values, unit = np.linalg.eigvalsh(hessian), np.eye(len(start))
+    if not (values[0] + diagonals.min()) * _MOST_CONDITION > values[-1]:
+        return None
+    points, signs = np.zeros(thresholds.shape), np.tile(np.sign(start), (len(thresholds), 1))
+    left = np.arange(len(points))
+    for done in range(_MOST_ROUNDS):
+        own, limits = signs[left], thresholds[left]
+        used = (own != 0) | (limits == 0)
+        systems = hessian * (used[:, None] & used[..., None])
+        systems += unit * np.where(used, diagonals[left], 1.0)[:, None]
+        b = points[left] = np.linalg.solve(systems, ((linear - limits * own) * used)[..., None])[..., 0] + 0.0
+        pull = linear - b.dot(hessian)
+        noise = _NOISE * (np.abs(linear) + np.abs(b).dot(np.abs(hessian)))
+        wrong = np.where(used, (b * own < 0) & (limits > 0), np.abs(pull) > limits + noise)
+        if done >= _BOLD_ROUNDS:
+            wrong &= wrong.cumsum(axis=1) == wrong.sum(axis=1, keepdims=True)
+        signs[left] = np.where(wrong, np.sign(pull) * ~used, own)
+        if not len(left := left[wrong.any(axis=1)]):
+            return Minimum(points, done, True)
+    return None

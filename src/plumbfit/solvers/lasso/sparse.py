@@ -172,7 +172,12 @@ class SparseQuadratic:
         unrest = least_subgradient(self.gradient(b) + diagonal * b, thresholds, b)[free]
         goal = np.maximum(allowed[free] / 4, gain * np.abs(unrest).max(initial=0.0))
         step, products = conjugate_gradients(
-            curved, -unrest, self._squares[free] + own, lambda _, left: (abs(left) <= goal).all(), limit, _FLAT
+            curved,
+            -unrest,
+            self._squares[free] + own,
+            lambda _, left: (abs(left) <= goal).all(),
+            limit,
+            _FLAT,
         )
         for _ in range(_HALVINGS):
             crosses = (thresholds[free] > 0) & ((b[free] + step) * b[free] < 0)

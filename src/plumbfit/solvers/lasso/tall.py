@@ -32,12 +32,17 @@ def grid(problem: Problem) -> Floats:
 
 
 def path(problem: Problem, alphas: Floats) -> list[Predictor]:
-    return [problem.predictor(_follow(problem, Penalty.of(problem, alphas).breaking_ties(), None).point)]
+    return [problem.predictor(_unchecked(problem, alphas, None))]
 
 
 def estimate(problem: Problem, alpha: float) -> Predictor:
-    penalty = Penalty.of(problem, np.array([alpha])).breaking_ties()
-    return problem.predictor(_follow(problem, penalty, problem.settings.max_iter).point[0])
+    return problem.predictor(_unchecked(problem, np.array([alpha]), problem.settings.max_iter)[0])
+
+
+def _unchecked(problem: Problem, alphas: Floats, max_iter: int | None) -> Floats:
+    found = _follow(problem, Penalty.of(problem, alphas).breaking_ties(), max_iter)
+    problem.note_unfinished(alphas[0], not found.converged)
+    return found.point
 
 
 def solve(problem: Problem, alpha: float) -> Solution:

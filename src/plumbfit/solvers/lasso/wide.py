@@ -34,12 +34,17 @@ def grid(problem: Problem) -> Floats:
 
 
 def path(problem: Problem, alphas: Floats) -> Iterator[Predictor]:
+    done = 0
     for batch in follow(StandardColumns(problem), alphas, None, exact=False):
+        problem.note_unfinished(alphas[done], not batch.found.converged)
+        done += len(batch.found.point)
         yield problem.predictor(batch.betas(len(problem.active)))
 
 
 def estimate(problem: Problem, alpha: float) -> Predictor:
-    return problem.predictor(_minimum(StandardColumns(problem), alpha, exact=False).point)
+    found = _minimum(StandardColumns(problem), alpha, exact=False)
+    problem.note_unfinished(alpha, not found.converged)
+    return problem.predictor(found.point)
 
 
 @single_threaded_blas()  # Its threads would change the rounding.

@@ -14,8 +14,8 @@ from plumbfit.solvers.logistic.check import UNPROVEN, check_smooth
 from plumbfit.solvers.logistic.check_lasso import Ties, check_support
 from plumbfit.solvers.logistic.check_ridge import check_ridge
 from plumbfit.solvers.logistic.evidence import measure
+from plumbfit.solvers.logistic.far import FarRows
 from plumbfit.solvers.logistic.fitting import Fitter
-from plumbfit.solvers.logistic.pieces import Piece
 from plumbfit.solvers.logistic.search import Outcome
 from plumbfit.solvers.logistic.separation import Watch, culprits
 from plumbfit.solvers.logistic.task import Task
@@ -27,8 +27,6 @@ from plumbfit.solvers.solution import Check, Solution
 _FIRST_TOLERANCE, _LAST_TOLERANCE = 5e-9, 1e-15
 # Below this many cells, the last digits and the careful check cost next to nothing.
 _ALWAYS_CAREFUL_CELLS = 2**18
-# Near separation makes all the rows' log odds large. Only an outlier's are this many times the usual.
-_FAR_OUT = 1e3
 # The penalty goes by the square of a column's unit, so units this far apart span twelve digits.
 _UNLIKE_UNITS = 1e6
 # Where the fit needs no Hessian, looking for redundancy among more columns than this would outlast it.
@@ -134,25 +132,12 @@ def _failure(fitter: Fitter, alpha: float, outcome: Outcome, bound: float, *, re
         if alpha and task.settings.l1_share == 1:
             return logistic.too_many_to_check(used, MOST_FORMED)
         return wide.weak_penalty(alpha, bound, well_scaled=well_scaled) if alpha else wide.no_proof()
-    if task.columns and _has_far_rows(task, outcome.theta):
-        column = np.abs(outcome.theta[:, : task.columns]).max(axis=0).argmax(keepdims=True)
-        return logistic.far_rows(_names(task, column)[0], bound)
+    if far := FarRows.of(task.problem):
+        return logistic.far_rows(far.name, bound)
     stretch = task.problem.stretch
     if alpha and task.columns and not redundant and stretch.max() / _UNLIKE_UNITS > stretch.min():
         return logistic.unlike_units(_names(task, np.array([stretch.argmin(), stretch.argmax()])), bound)
     return logistic.too_flat(bound)
-
-
-def _has_far_rows(task: Task, theta: Floats) -> bool:
-    """Whether some row's log odds dwarf the geometric mean of all, which that row hardly moves."""
-    scores = task.design.scorer(theta)
-
-    def of_piece(piece: Piece) -> tuple[float, float]:
-        logs = np.log1p(np.abs(scores(piece)).max(axis=0))
-        return float(logs.max(initial=0.0)), float(logs.dot(piece.shares))
-
-    largest, usual = task.design.each(of_piece, lambda a, b: (max(a[0], b[0]), a[1] + b[1]))
-    return largest - usual > math.log(_FAR_OUT)
 
 
 def _names(task: Task, columns: np.ndarray) -> list[str]:

@@ -56,7 +56,9 @@ class Conjugate:
         # `check_ridge` goes by the gradient, which then takes the place of the steps' lengths.
         proving = aim.for_check and penalty.ridge.any()
         steps = _Steps(self, penalty, _BOUND_OVER_ERROR * aim.tolerance * proving)
-        return minimised(self.task.design, theta, penalty, steps, replace(aim, tolerance=0) if proving else aim)
+        return minimised(
+            self.task.design, theta, penalty, steps, replace(aim, tolerance=0) if proving else aim
+        )
 
     @cached_property
     def hessian(self) -> Hessian:

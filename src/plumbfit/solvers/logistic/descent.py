@@ -23,7 +23,7 @@ from plumbfit.solvers.logistic.check import fitted_size
 from plumbfit.solvers.logistic.fitting import Fitter
 from plumbfit.solvers.solution import Descent, Solution
 from plumbfit.solvers.spectrum import Spectrum
-from plumbfit.solvers.stepping import AIM, NAME, Leg, Run, descend, verdict
+from plumbfit.solvers.stepping import AIM, NAME, Leg, Run, descend, serves_a_fold, verdict
 
 # Unless the user says otherwise, a descent reads about this many cells, or makes the fewest updates.
 _CELLS_READ, _FEWEST_UPDATES = 2**33, 1000
@@ -40,7 +40,7 @@ def estimate(fitter: Fitter, alpha: float) -> Predictor | None:
     """Where the descent ends, unchecked, or None if it diverges."""
     hill = Hill(fitter, alpha)
     run = hill.descended()
-    return None if run.ending == "diverged" else fitter.task.predictor(hill.standard(run.theta))
+    return fitter.task.predictor(hill.standard(run.theta)) if serves_a_fold(hill, run, alpha) else None
 
 
 def solve(fitter: Fitter, alpha: float) -> Solution:

@@ -45,10 +45,11 @@ def worst_score_error(task: Task, theta: Floats) -> float:
 def losses_and_residuals(task: Task, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
     """From each class's odds against the likeliest, so that nothing cancels. Rows run along the last axis."""
     if len(scores) == 1:
-        against = np.where(y == 1, -scores[0], scores[0])
+        signs = 1.0 - 2.0 * y
+        against = signs * scores[0]
         lesser = np.exp(-np.abs(against))
-        missed = np.where(against > 0, 1.0, lesser) / (1 + lesser)
-        return np.maximum(against, 0.0) + np.log1p(lesser), np.where(y == 1, -missed, missed)[None]
+        missed = np.maximum(lesser, against > 0) / (1 + lesser)
+        return np.maximum(against, 0.0) + np.log1p(lesser), (signs * missed)[None]
     own, shifted = task.classes[:, None] == y, scores - scores.max(axis=0)
     odds = np.exp(shifted)
     total, others = odds.sum(axis=0), np.where(own, 0.0, odds)

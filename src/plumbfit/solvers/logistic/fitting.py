@@ -13,6 +13,7 @@ from plumbfit.solvers.curvature import Curvature, factorise
 from plumbfit.solvers.logistic import newton
 from plumbfit.solvers.logistic.loss import chances
 from plumbfit.solvers.logistic.penalty import Penalty
+from plumbfit.solvers.logistic.proximal import Proximal
 from plumbfit.solvers.logistic.search import Aim, Outcome, follow
 from plumbfit.solvers.logistic.separation import Separation, Watch
 from plumbfit.solvers.logistic.subsample import Subsample
@@ -21,7 +22,6 @@ from plumbfit.solvers.logistic.whitener import Whitener
 
 if TYPE_CHECKING:
     from plumbfit.solvers.logistic.conjugate import Conjugate
-    from plumbfit.solvers.logistic.proximal import Proximal
 
 DEFAULT_MAX_ITER = 500
 # Squaring columns whose whitener is larger than this leaves too few digits of the Hessian to prove anything.
@@ -29,8 +29,6 @@ _MOST_PLAIN_WHITENER = 300.0
 
 
 class Fitter:
-    """The methods that need compiled loops are imported only when they are used."""
-
     def __init__(self, task: Task, max_iter: int | None) -> None:
         self.task, self.sample = task, Subsample.of_all(task)
         self.max_iter = max_iter or DEFAULT_MAX_ITER
@@ -98,25 +96,26 @@ class Fitter:
         # With no slopes every row curves alike, so each equation's block is a multiple of the cross-products.
         size, chance = task.shape[1], chances(task.start[:, -1:])[0, 0]
         block = sample.hessian.at(task.start)[:size, :size]
-        return bool(0 < norm(Whitener(block).matrix) * (chance * (1 - chance)) ** 0.5 <= _MOST_PLAIN_WHITENER / 2)
+        return bool(
+            0 < norm(Whitener(block).matrix) * (chance * (1 - chance)) ** 0.5 <= _MOST_PLAIN_WHITENER / 2
+        )
 
     @cached_property
     def _conjugate(self) -> "Conjugate":
-        from plumbfit.solvers.logistic.conjugate import Conjugate
+        from plumbfit.solvers.logistic.conjugate import Conjugate  # A small fit does without numba.
 
         return Conjugate(self.task)
 
     @cached_property
-    def _proximal(self) -> "Proximal":
-        from plumbfit.solvers.logistic.proximal import Proximal
-
+    def _proximal(self) -> Proximal:
         return Proximal(self.task)
 
     def _watched(self, alpha: float, aim: Aim, method: Callable[[Aim], Outcome]) -> Outcome:
         task = self.task
         if alpha or not task.columns:
             return _centred(method(aim), task.penalty(alpha))
-        watch = Watch(task.design, task.extent, wide=task.wide)
+        few = None if task.wide else self.sample.thinned
+        watch = Watch(task.design, task.extent, few=few.hessian.design if few else None, wide=task.wide)
         outcome = method(replace(aim, is_endless=watch))
         self.separation = watch.found
         return _centred(outcome, task.penalty(alpha))

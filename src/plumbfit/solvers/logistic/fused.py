@@ -1,13 +1,13 @@
 """A piece's totals for one point of one equation, in loops that fetch each cell from memory just once."""
 
 import math
+from functools import partial
 
-import numba
 import numpy as np
 
 from plumbfit.rows import Flags, Floats
 from plumbfit.solvers.logistic.loss import FURTHEST
-from plumbfit.summary.compiled import compiled, inlined
+from plumbfit.summary.compiled import ANY_ORDER, compiled, four_from, inlined
 
 # The processor fetches ahead in each of several runs of memory at once, which one run alone cannot fill.
 _RUNS = 4
@@ -60,9 +60,8 @@ def by_columns(
 @inlined
 def _four_columns(cells: Floats, pitch: int, count: int, first: int, width: int) -> tuple[Floats, ...]:
     """The last column stands in for any beyond it."""
-    a, b = first * pitch, min(first + 1, width - 1) * pitch
-    c, d = min(first + 2, width - 1) * pitch, min(first + 3, width - 1) * pitch
-    return cells[a : a + count], cells[b : b + count], cells[c : c + count], cells[d : d + count]
+    a, b, c, d = four_from(first * pitch, (width - 1) * pitch, pitch)
+    return cells[a:][:count], cells[b:][:count], cells[c:][:count], cells[d:][:count]
 
 
 @inlined
@@ -76,8 +75,7 @@ def _pull(score: float, marked: bool, share: float, sums: Floats) -> float:
     return pull
 
 
-# Leave to reorder the sums is what lets the processor add several terms at once.
-@numba.njit(fastmath={"reassoc", "contract"})  # type: ignore[untyped-decorator]
+@partial(inlined, fastmath=ANY_ORDER)
 def _four_dots(
     w: Floats, x: Floats, y: Floats, z: Floats, slopes: Floats
 ) -> tuple[float, float, float, float]:

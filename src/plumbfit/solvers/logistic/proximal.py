@@ -6,7 +6,6 @@ import numpy as np
 
 from plumbfit.rows import Floats, Index
 from plumbfit.solvers.lasso.quadratic import minimise
-from plumbfit.solvers.lasso.sparse import SparseQuadratic
 from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.loss import chances, curving, losses_and_residuals
 from plumbfit.solvers.logistic.newton import ENTRIES_FOR_A_PASS, GOOD_PROGRESS
@@ -85,6 +84,8 @@ class _SparseSteps:
         (self._piece,) = design.parts[0]()
 
     def __call__(self, theta: Floats, gradient: Floats, last_length: float) -> Floats:
+        from plumbfit.solvers.lasso.sparse import SparseQuadratic  # A small fit does without scipy and numba.
+
         design, piece, penalty = self._design, self._piece, self._penalty[np.arange(self._design.columns)]
         scores, step = design.scores(theta), np.zeros_like(theta)
         p, curve = chances(scores), curving(scores)

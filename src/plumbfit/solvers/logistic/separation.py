@@ -5,7 +5,9 @@ steps come to point that way, give or take what the overlapping rows still have 
 projected out, and what remains is tried on every row, so a merely strong effect raises no alarm.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +53,11 @@ class _Gains(NamedTuple):
     most: float
     rows: int
 
+    @classmethod
+    def of(cls, scores: Callable[[Piece], Floats], clear: float, piece: Piece) -> "_Gains":
+        least, most = extreme_margins(scores(piece), piece.marks)
+        return cls(float(least.min()), float(most.max()), int(np.count_nonzero(most > clear)))
+
     def merge(self, other: "_Gains") -> "_Gains":
         return _Gains(min(self.least, other.least), max(self.most, other.most), self.rows + other.rows)
 
@@ -58,8 +65,12 @@ class _Gains(NamedTuple):
 class Watch:
     """Looks at each step of a search, and keeps the latest proof."""
 
-    def __init__(self, design: Design, extent: Floats, *, wide: bool = False) -> None:
+    def __init__(
+        self, design: Design, extent: Floats, *, few: Design | None = None, wide: bool = False
+    ) -> None:
+        """`few` holds some of the rows, which refute most directions for less than a pass."""
         self._design, self._extent, self._wide = design, extent, wide
+        self._trials = [design] if few is None else [few, design]
         self._sizes = [np.inf, np.inf]
         self.found: Separation | None = None
 
@@ -78,26 +89,25 @@ class Watch:
         return next(filter(None, map(self._tried, directions)), None)
 
     def _from_step(self, step: Floats) -> Separation | None:
-        gains = self._gains(step)
-        clear = _CLEAR_GAIN * max(-gains.least, self._rounding(step))
-        if gains.least < -_LITTLE_LOSS or gains.most <= 2 * clear:
+        if (gains := self._gains(step, _LITTLE_LOSS)) is None:
             return None
-        return self._tried(_without_overlap(self._design, step, clear))
+        clear = _CLEAR_GAIN * max(-gains.least, self._rounding(step))
+        return self._tried(_without_overlap(self._design, step, clear)) if gains.most > 2 * clear else None
 
     def _tried(self, direction: Floats) -> Separation | None:
-        gains, rounding = self._gains(direction), self._rounding(direction)
-        if gains.least < -rounding or not gains.rows:
+        rounding = self._rounding(direction)
+        if (gains := self._gains(direction, rounding)) is None or not gains.rows:
             return None
         return Separation(direction, gains.rows, gains.least > rounding)
 
-    def _gains(self, direction: Floats) -> _Gains:
-        scores, clear = self._design.scorer(direction), self._rounding(direction) * _PLAINLY
-
-        def work(piece: Piece) -> _Gains:
-            least, most = extreme_margins(scores(piece), piece.marks)
-            return _Gains(float(least.min()), float(most.max()), int(np.count_nonzero(most > clear)))
-
-        return self._design.each(work, _Gains.merge)
+    def _gains(self, direction: Floats, loss: float) -> _Gains | None:
+        """None if some row loses more than `loss`."""
+        clear = self._rounding(direction) * _PLAINLY
+        for design in self._trials:
+            gains = design.each(partial(_Gains.of, design.scorer(direction), clear), _Gains.merge)
+            if gains.least < -loss:
+                return None
+        return gains
 
     def _rounding(self, direction: Floats) -> float:
         return _ROUNDINGS * ROUNDOFF * float(np.abs(direction).dot(self._extent).max())

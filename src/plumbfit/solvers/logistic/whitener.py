@@ -7,6 +7,7 @@ import numpy as np
 
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
+from plumbfit.solvers import triangular
 from plumbfit.solvers.logistic.design import Design
 
 MOST_FORMED = 5000
@@ -33,7 +34,7 @@ class Whitener:
         for nudge in _NUDGES:
             unit.flat[:: len(unit) + 1] = 1.0 + nudge
             try:
-                return np.asarray(_inverse_of_upper(np.linalg.cholesky(unit).T) / length[:, None])
+                return np.asarray(triangular.inverse(np.linalg.cholesky(unit).T) / length[:, None])
             except np.linalg.LinAlgError:
                 continue
         return np.diag(1 / length)
@@ -84,19 +85,3 @@ def pin_shifts(blocks: Floats, entries: np.ndarray) -> None:
     """
     diagonal = np.einsum("kjkj->j", blocks)[entries]
     blocks[:, entries, :, entries] += (diagonal / len(blocks) ** 2 + ROUNDOFF**2)[:, None, None]
-
-
-# Below this size, LAPACK's general inverse is quicker than the calls that would split the matrix.
-_WORTH_SPLITTING = 64
-
-
-def _inverse_of_upper(upper: Floats) -> Floats:
-    """numpy has no triangular inverse, and its general one does eight times the work."""
-    if len(upper) <= _WORTH_SPLITTING:
-        return np.asarray(np.linalg.inv(upper))
-    half = len(upper) // 2
-    inverse = np.zeros(upper.shape)
-    first, second = _inverse_of_upper(upper[:half, :half]), _inverse_of_upper(upper[half:, half:])
-    inverse[:half, :half], inverse[half:, half:] = first, second
-    inverse[:half, half:] = -(first @ upper[:half, half:]) @ second
-    return inverse

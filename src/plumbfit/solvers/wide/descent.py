@@ -14,7 +14,7 @@ from plumbfit.solvers.coordinates import Coordinates
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.solution import Descent, Solution
 from plumbfit.solvers.spectrum import Spectrum
-from plumbfit.solvers.stepping import AIM, NAME, Leg, Run, descend, verdict
+from plumbfit.solvers.stepping import AIM, NAME, Leg, Run, descend, serves_a_fold, verdict
 from plumbfit.solvers.wide.certificate import measure
 from plumbfit.solvers.wide.krylov import extreme_eigenvalue
 from plumbfit.solvers.wide.ridge import DEFAULT_MAX_ITER, Outcome, refine
@@ -28,7 +28,7 @@ def estimate(problem: Problem, alpha: float) -> Predictor | None:
     """Where the descent ends, unchecked, or None if it diverges."""
     slope = Slope(problem, alpha)
     run = descend(slope, DEFAULT_MAX_ITER)
-    return None if run.ending == "diverged" else slope.predictor(run.theta)
+    return slope.predictor(run.theta) if serves_a_fold(slope, run, alpha) else None
 
 
 def solve(problem: Problem, alpha: float) -> Solution:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from plumbfit.findings import Finding, wide
 from plumbfit.rows import Floats, single_threaded_blas
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers import exact
@@ -21,22 +20,16 @@ from plumbfit.summary import CrossProducts, Moments
 _ITERATIONS_BEFORE_FALLING_BACK = 500
 # The weakest alphas of a grid take the most iterations by far, and seldom win.
 _ITERATIONS_ON_PATH = 1000
-# An alpha this far above those was chosen where the losses are accurate on both sides.
-_WELL_ABOVE = 10
 
 
 class Wide:
-    """Serves one fit, since it notes what its paths left unfinished for the final answer to report.
-
-    BLAS is held to one thread throughout: the passes use the cores, and no bit may depend on their number.
-    """
+    """BLAS is held to one thread throughout: the passes use the cores, and no bit may depend on their number."""
 
     def __init__(self, settings: Settings, *, falls_back: bool) -> None:
         self._descends, self._falls_back = settings.descends, falls_back
         given = None if settings.descends else settings.max_iter  # Or else it counts the descent's updates.
         given = given or (_ITERATIONS_BEFORE_FALLING_BACK if falls_back else None)
         self._limit, self._path_limit = given or DEFAULT_MAX_ITER, given or _ITERATIONS_ON_PATH
-        self._unfinished: list[float] = []
 
     def as_solver(self) -> Solver:
         return Solver(Moments, self.solve, self.estimate, self.path, ridge_grid)
@@ -53,7 +46,7 @@ class Wide:
             refuse_underflow(problem, alpha)
             if self._falls_back:
                 solution = exact.solve(_with_products(problem), alpha)
-        return replace(solution, findings=solution.findings + self._tuning_findings(alpha))
+        return solution
 
     def estimate(self, problem: Problem, alpha: float) -> Predictor | None:
         if not self._descends:
@@ -74,6 +67,7 @@ class Wide:
             system, method = prepare(StandardColumns(problem), penalised=alpha > 0)
             answer, iterations = method.improved(None, alpha, AIM, self._limit)
             if iterations < self._limit or not self._falls_back:
+                problem.note_unfinished(alpha, iterations >= self._limit)
                 return system.predictor(answer.b)
         return exact.estimate(_with_products(problem), alpha)
 
@@ -82,16 +76,10 @@ class Wide:
             system, method = prepare(StandardColumns(problem), penalised=True)
             batches, unfinished = method.path(alphas, self._path_limit)
             if not (len(unfinished) and self._falls_back):
-                self._unfinished += unfinished.tolist()
+                problem.note_unfinished(unfinished.max(initial=0.0), len(unfinished) > 0)
                 yield from map(system.predictor, batches)
                 return
         yield from exact.path(_with_products(problem), alphas)
-
-    def _tuning_findings(self, chosen: float) -> tuple[Finding, ...]:
-        if not self._unfinished:
-            return ()
-        alpha = max(self._unfinished)
-        return (wide.unfinished_tuning(alpha, self._path_limit, matters=chosen < _WELL_ABOVE * alpha),)
 
 
 def _with_products(problem: Problem) -> Problem:
