@@ -41,3 +41,12 @@ def norm(values: Floats) -> float:
         return largest
     flat = flat / largest
     return largest * math.sqrt(flat.dot(flat))
+
+
+def row_norms(matrix: Floats) -> Floats:
+    """`norm` of each row."""
+    with np.errstate(over="ignore", under="ignore"):
+        squares = np.einsum("ij,ij->i", matrix, matrix)
+    lengths, extreme = np.sqrt(squares), ~((squares > 1 / _ORDINARY) & (squares < _ORDINARY))
+    lengths[extreme] = np.hypot.reduce(matrix[extreme], axis=1, initial=0.0)
+    return np.asarray(lengths)

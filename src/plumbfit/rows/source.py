@@ -9,21 +9,29 @@ from itertools import islice
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plumbfit.rows.arrays import Flags, Floats, Index
 from plumbfit.rows.threads import merge_pairwise, spread_over_cores
 
 Result = TypeVar("Result")
+Entry = TypeVar("Entry", bound=np.generic)
 
 # A block and its centred copy should stay in a core's cache, yet outweigh the cost of a numpy call.
-_CELLS_IN_BLOCK = 2**17
+_CELLS_IN_BLOCK = 2**16
 _FEWEST_ROWS_IN_BLOCK = 512
 _MOST_ROWS_IN_BLOCK = 8192
-_BLOCKS_IN_PART, _FEWEST_PARTS = 16, 4
+_CELLS_IN_READ = 2**20
+_BLOCKS_IN_PART, _FEWEST_PARTS = 32, 4
+# Less work than this does not repay a thread. A row's target and weight cost about as much as four cells.
+_CELLS_IN_PART, _CELLS_FOR_ROW = 2**19, 4
 # Past this a table is too wide for cross-products, which are what needs many rows in a block.
 _MOST_CELLS_IN_BLOCK = 2**23
 # Each part of a pass costs a few vectors as long as a row, which sparse rows take this many to repay.
 _COLUMNS_PER_SPARSE_ROW = 8
+# Compiled loops halve a pass, but numba takes as long to load as thirty passes over this many cells.
+_WORTH_COMPILING = 2**23
+_FLOATS = (np.float64, np.float32)
 
 
 class Matrix(Protocol):
@@ -61,7 +69,11 @@ class Shape(ABC):
     def block_size(self) -> int:
         """How many rows are read, and filled in if they are sparse, at a time."""
         cached, most = (_rows_within(cells, self.width) for cells in (_CELLS_IN_BLOCK, _MOST_CELLS_IN_BLOCK))
-        return min(max(cached, _FEWEST_ROWS_IN_BLOCK), _MOST_ROWS_IN_BLOCK, most)
+        # Multiplying a block out fills a square matrix, which takes a few rows for each column to repay.
+        fewest = max(_FEWEST_ROWS_IN_BLOCK, 2 << self.width.bit_length())
+        size = min(max(cached, fewest), _MOST_ROWS_IN_BLOCK, most)
+        # Columns a power of two long would all compete for the same few places in the cache.
+        return size - 8 if size >= _FEWEST_ROWS_IN_BLOCK else size
 
     @property
     def part_size(self) -> int:
@@ -107,9 +119,20 @@ class Rows(Shape):
         return np.arange(rows.start, rows.stop, rows.step) if isinstance(rows, range) else rows
 
     @property
+    def key(self) -> slice | Index:
+        """The quickest index for the selected rows."""
+        return _as_key(self.selection)
+
+    @property
     def is_sparse(self) -> bool:
         """Whether `x` is one of scipy's CSR or CSC matrices."""
         return hasattr(self.x, "indptr")
+
+    @property
+    def suits_compiled_loops(self) -> bool:
+        """Judged on the whole array, so that each fold of it is rounded alike."""
+        x = self.x
+        return isinstance(x, np.ndarray) and x.size > _WORTH_COMPILING and x.flags.forc and x.dtype in _FLOATS
 
     def select(self, selection: range | Index) -> Rows:
         """Other rows of the same table."""
@@ -127,9 +150,9 @@ class Rows(Shape):
     def own_weights(self) -> Floats:
         return np.ones(len(self)) if self.weights is None else self.pick(self.weights)
 
-    def pick(self, values: Floats) -> Floats:
+    def pick(self, values: NDArray[Entry]) -> NDArray[Entry]:
         """The selected entries of a vector that has one for each row of the whole table."""
-        return values[_as_key(self.selection)]
+        return values[self.key]
 
     def read(self, positions: slice = slice(None)) -> Block:
         key = _as_key(self.selection[positions])
@@ -138,22 +161,32 @@ class Rows(Shape):
     def gathered(self) -> Any:
         """The selected rows of `x` in its own type. Only if they are all of it is nothing copied."""
         everything = isinstance(self.selection, range) and self.selection == range(self.x.shape[0])
-        return self.x if everything else self.x[_as_key(self.selection)]
+        return self.x if everything else self.x[self.key]
 
     def blocks(self) -> Iterator[Block]:
         size = self.block_size
-        return (self.read(slice(start, start + size)) for start in range(0, len(self), size))
+        # A table hands out its rows with a call for each column, which only many rows repay.
+        by_column = not (isinstance(self.x, np.ndarray) or self.is_sparse)
+        rows = min(_MOST_ROWS_IN_BLOCK, _rows_within(_CELLS_IN_READ, self.width))
+        span = size * max(rows // size, 1) if by_column else size
+        for start in range(0, len(self), span):
+            x, y, weights = self.read(slice(start, start + span))
+            for top in range(0, len(y), size):
+                here = slice(top, top + size)
+                yield Block(x[here], y[here], None if weights is None else weights[here])
 
     def parts(self, size: int | None = None) -> list[Rows]:
-        """Pieces of work for the runner. They do not depend on the number of cores."""
-        if size is None:
-            # Rows that would make one part of several blocks are still worth a few cores.
-            block = self.block_size
-            share = max(-(-len(self) // (_FEWEST_PARTS * block)), 2) * block
-            size = self.part_size if self.is_sparse else min(block * _BLOCKS_IN_PART, share)
-        if len(self) <= size:
+        """Pieces of work for the runner, of at most `size` rows. They do not depend on the number of cores."""
+        total = len(self)
+        if size is None and not self.is_sparse:
+            # Rows that would make one part are still worth a few cores, and equal parts end together.
+            few = min(_rows_within(total * (self.width + _CELLS_FOR_ROW), _CELLS_IN_PART), _FEWEST_PARTS)
+            count = -(-total // self.part_size)
+            size = -(-total // (few if count <= few else count + count % 2))
+        size = size or self.part_size
+        if total <= size:
             return [self]
-        return [self.select(self.selection[start : start + size]) for start in range(0, len(self), size)]
+        return [self.select(self.selection[start : start + size]) for start in range(0, total, size)]
 
     def reduce(self, work: Callable[[Rows], Result], merge: Callable[[Result, Result], Result]) -> Result:
         """One pass: `work` on each part, merged."""
