@@ -8,9 +8,9 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from plumbfit import InputError, LinearRegressor
-from plumbfit.rows import Rows
+from plumbfit.rows import Rows, source
 from plumbfit.rows.arrays import ROUNDOFF
-from plumbfit.summary import CrossProducts, Factor, Moments, Sample, centring
+from plumbfit.summary import CrossProducts, Factor, Moments, Sample
 
 
 def covariance(summary):
@@ -94,21 +94,25 @@ def test_a_value_that_is_not_finite_is_refused_by_name(value, word, row):
         Sample(Rows.of(x, x[:, 0], None, ["a", "b"])).summary(CrossProducts)
 
 
-@pytest.mark.parametrize("dtype", [np.float64, np.float32])
-@pytest.mark.parametrize("weighted", [False, True])
-def test_the_compiled_loop_agrees_with_numpy(monkeypatch, dtype, weighted):
-    rng = np.random.default_rng(3)
-    x, y = correlated(rng, 20_000, 9)
-    x = x.astype(dtype)
-    rows = Rows.of(x, y, rng.random(20_000) if weighted else None, "abcdefghi").select(np.flatnonzero(y > 4))
-    plain = Sample(rows).summary(CrossProducts)
-    monkeypatch.setattr(centring, "_WORTH_COMPILING", 0)
-    compiled = Sample(rows).summary(CrossProducts)
-    for name in ("low", "high", "mean", "second"):
-        np.testing.assert_allclose(getattr(compiled, name), getattr(plain, name), rtol=1e-12)
-    x[rows.index[1], 2] = np.nan
-    with pytest.raises(InputError, match="'c' contains NaN"):
-        Sample(rows).summary(CrossProducts)
+@pytest.mark.parametrize(("dtype", "order"), [(np.float64, "C"), (np.float64, "F"), (np.float32, "C")])
+@pytest.mark.parametrize("width", [1, 2, 3, 4, 9, 14])
+@pytest.mark.parametrize("kind", [Moments, CrossProducts])
+def test_the_compiled_loops_agree_with_numpy(monkeypatch, kind, width, dtype, order):
+    rng = np.random.default_rng(width)
+    x, y = correlated(rng, 3001 + width, width)
+    x = np.array(x, dtype, order=order)
+    rows = Rows.of(x, y, rng.random(len(y)) if width % 2 else None, "abcdefghijklmn")
+    rows = rows.select(np.flatnonzero(y > np.median(y))) if width % 3 else rows
+    plain = Sample(rows).summary(kind)
+    monkeypatch.setattr(source, "_WORTH_COMPILING", 0)
+    compiled = Sample(rows).summary(kind)
+    np.testing.assert_array_equal([compiled.low, compiled.high], [plain.low, plain.high])
+    np.testing.assert_allclose(compiled.mean, plain.mean, rtol=1e-12)
+    np.testing.assert_allclose(compiled.second, plain.second, rtol=1e-11)
+    for bad, word in (np.nan, "NaN"), (-np.nan, "NaN"), (-np.inf, "inf"):
+        x[rows.index[1], 0] = bad
+        with pytest.raises(InputError, match=f"'a' contains {word}"):
+            Sample(rows).summary(kind)
 
 
 @pytest.mark.parametrize("kind", [Moments, CrossProducts])

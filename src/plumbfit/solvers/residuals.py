@@ -99,18 +99,32 @@ def _plain_sums(
 
     def work(part: Rows) -> _Sums:
         # Whatever can be is done once a part: each numpy call hands the interpreter to the other threads.
-        residuals = level - (part.pick(part.y) - origin[-1]) / target_unit
-        weights = None if part.weights is None else part.pick(part.weights) / weight_unit
-        products = np.zeros(problem.width)
-        for here, x in _shifted_blocks(part, origin[:-1]):
-            residuals[here] += x.dot(per_unit)
-            products += x.T.dot(residuals[here] if weights is None else residuals[here] * weights[here])
-        products /= weight_unit if weights is None else 1.0
-        weighted = residuals * (1 / weight_unit if weights is None else weights)
-        total, squares = weighted.sum(), weighted.dot(residuals)
+        residuals = origin[-1] - part.pick(part.y)
+        residuals /= target_unit
+        residuals += level
+        weights = np.empty(0) if part.weights is None else part.pick(part.weights) / weight_unit
+        products = _add_scores(part, origin[:-1], per_unit, residuals, weights)
+        weighted, unit = (residuals * weights, 1.0) if len(weights) else (residuals, weight_unit)
+        products, total, squares = products / unit, weighted.sum() / unit, weighted.dot(residuals) / unit
         return _Sums((np.append(products / reach[:-1], total), np.zeros(problem.width + 1)), squares)
 
     return work
+
+
+def _add_scores(part: Rows, origin: Floats, slopes: Floats, residuals: Floats, weights: Floats) -> Floats:
+    """Add `(x - origin) @ slopes` to the residuals, and give `(weights * residuals) @ (x - origin)`.
+
+    Empty `weights` are all 1.
+    """
+    if part.suits_compiled_loops and isinstance(part.selection, range) and part.selection.step == 1:
+        from plumbfit.solvers.residual_loops import add_scores
+
+        return add_scores(part, origin, slopes, residuals, weights)
+    products = np.zeros(part.width)
+    for here, x in _shifted_blocks(part, origin):
+        residuals[here] += x.dot(slopes)
+        products += x.T.dot(residuals[here] * weights[here] if len(weights) else residuals[here])
+    return products
 
 
 def _shifted_blocks(part: Rows, origin: Floats) -> Iterator[tuple[slice, Any]]:
@@ -120,7 +134,12 @@ def _shifted_blocks(part: Rows, origin: Floats) -> Iterator[tuple[slice, Any]]:
         return
     moved = origin.any()
     for start, (x, _, _) in zip(range(0, len(part), part.block_size), part.blocks(), strict=True):
-        yield slice(start, start + len(x)), x - origin if moved else x
+        yield slice(start, start + len(x)), x - origin if moved else _contiguous(x)
+
+
+def _contiguous(x: Floats) -> Floats:
+    """Or each product would make a copy of its own."""
+    return x if x.flags.forc else x.copy(order="K")
 
 
 def _precise_sums(

@@ -18,6 +18,8 @@ from plumbfit.rows.arrays import ROUNDOFF, power_of_two
 # One value reached by different short calculations, such as 1000.1 + 0.2 and 1000.3, differs by this much.
 _ROUNDING_NOISE = 8 * ROUNDOFF
 _ROUNDINGS_IN_MERGE = 16
+# A large matrix is merged in strips, whose steps stay in the cache.
+_CELLS_IN_STRIP = 2**15
 
 
 def is_rounding_noise(low: Floats, high: Floats) -> Flags:
@@ -83,11 +85,8 @@ class Moments:
         my_ratio, their_ratio = self.unit / unit, other.unit / unit
         my_mean = (self.origin / unit - origin / unit) + self.offset * my_ratio
         their_mean = (other.origin / unit - origin / unit) + other.offset * their_ratio
-        second = self._pooled(
-            self._scaled(self.second, my_ratio * np.sqrt(mine)),
-            self._scaled(other.second, their_ratio * np.sqrt(theirs)),
-            (their_mean - my_mean) * np.sqrt(mine * theirs),
-        )
+        gap = (their_mean - my_mean) * np.sqrt(mine * theirs)
+        second = self._pooled(other, my_ratio * np.sqrt(mine), their_ratio * np.sqrt(theirs), gap)
         offset = mine * my_mean + theirs * their_mean
         roundings = max(self.roundings, other.roundings) + _ROUNDINGS_IN_MERGE
         return type(self)(
@@ -103,9 +102,9 @@ class Moments:
         """The second moments after each column is multiplied by its `factor`."""
         return second * factor * factor
 
-    @staticmethod
-    def _pooled(mine: Floats, theirs: Floats, gap: Floats) -> Floats:
-        return mine + theirs + gap * gap
+    def _pooled(self, other: Self, mine: Floats, theirs: Floats, gap: Floats) -> Floats:
+        """The two second moments, each `_scaled` by its factors, and those of a row `gap`, added up."""
+        return self._scaled(self.second, mine) + self._scaled(other.second, theirs) + gap * gap
 
 
 class CrossProducts(Moments):
@@ -121,11 +120,15 @@ class CrossProducts(Moments):
         scaled *= factor[:, None]
         return scaled
 
-    @staticmethod
-    def _pooled(mine: Floats, theirs: Floats, gap: Floats) -> Floats:
-        mine += theirs
-        mine += gap[:, None] * gap
-        return mine
+    def _pooled(self, other: Self, mine: Floats, theirs: Floats, gap: Floats) -> Floats:
+        pooled, height = np.empty(self.second.shape), -(-_CELLS_IN_STRIP // len(gap))
+        for top in range(0, len(gap), height):
+            at = slice(top, top + height)
+            pooled[at] = (
+                self.second[at] * mine * mine[at, None] + other.second[at] * theirs * theirs[at, None]
+            )
+            pooled[at] += gap[at, None] * gap
+        return pooled
 
 
 class Factor(Moments):
@@ -140,9 +143,8 @@ class Factor(Moments):
     def _scaled(second: Floats, factor: Floats) -> Floats:
         return second * factor
 
-    @staticmethod
-    def _pooled(mine: Floats, theirs: Floats, gap: Floats) -> Floats:
-        return triangle(np.vstack([mine, theirs, gap]))
+    def _pooled(self, other: Self, mine: Floats, theirs: Floats, gap: Floats) -> Floats:
+        return triangle(np.vstack([self.second * mine, other.second * theirs, gap]))
 
 
 def triangle(matrix: Floats) -> Floats:

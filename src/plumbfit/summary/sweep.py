@@ -1,18 +1,21 @@
 """The pass over the rows that makes a summary of the features and, as its last column, the target."""
 
+import operator
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats, Rows, merge_pairwise
-from plumbfit.summary.centring import centred_blocks
 from plumbfit.summary.moments import CrossProducts, Factor, Moments, triangle, unit_of
 from plumbfit.summary.settling import Kind, roundings_in, settled
 
 _ROWS_FOR_ORIGIN = 31
+# Past this a block outgrows a core's cache, and BLAS repays the copies that it makes.
+_WIDEST_FOR_LOOPS = 512
+_NARROW = 20
 
 
 def summarise(kind: type[Kind], rows: Rows) -> Kind:
@@ -42,8 +45,21 @@ def _sweep(kind: type[Kind], rows: Rows, origin: Floats, divisor: Floats | None)
     weights = None if rows.weights is None else rows.pick(rows.weights)
     weight = float(len(rows) if weights is None else weights.sum())
     roots = None if weights is None else np.sqrt(weights / weight)
-    low, high = origin.copy(), origin.copy()
-    offset, second = _ACCUMULATORS[kind](centred_blocks(rows, roots, origin, divisor, low, high))
+    low, high = extremes = np.array([origin, origin])
+    if (
+        kind is not Factor
+        and divisor is None
+        and rows.width <= _WIDEST_FOR_LOOPS
+        and rows.suits_compiled_loops
+    ):
+        from plumbfit.summary.product_loops import products_of
+
+        products = products_of(rows, roots, origin, extremes, pairs=kind is CrossProducts)
+        offset, second = (
+            _covariance(products) if kind is CrossProducts else _variances(products[-1], products.diagonal())
+        )
+    else:
+        offset, second = _BY_NUMPY[kind](_centred_blocks(rows, roots, origin, divisor, extremes))
     refuse_nonfinite(np.maximum(-low, high), rows)
     unit = unit_of(low, high)
     ratio = (1.0 if divisor is None else divisor) / unit
@@ -52,23 +68,59 @@ def _sweep(kind: type[Kind], rows: Rows, origin: Floats, divisor: Floats | None)
     return kind(len(rows), weight, low, high, unit, origin, offset * ratio, second, roundings)
 
 
-def _variances(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
-    totals = sum(np.array([block[:, -1].dot(block), np.einsum("ij,ij->j", block, block)]) for block in blocks)
-    offset, squares = np.asarray(totals)[:, :-1] / np.asarray(totals)[0, -1]
-    return offset, squares - offset * offset
+def _centred_blocks(
+    rows: Rows, roots: Floats | None, origin: Floats, divisor: Floats | None, extremes: Floats
+) -> Iterator[Floats]:
+    """Blocks of `[(x, y) - origin, 1] * roots`, each overwriting the last. Widens `extremes` to fit."""
+    block, (low, high) = np.empty((0, 0)), extremes
+    for start, (x, y, _) in zip(range(0, len(rows), rows.block_size), rows.blocks(), strict=True):
+        # In column order each of numpy's inner loops is long, however narrow the table.
+        block = block if len(block) == len(y) else np.empty((len(y), rows.width + 2), order="F")
+        values = block[:, :-1]
+        values[:, :-1], values[:, -1] = x, y
+        block[:, -1] = 1.0 if roots is None else roots[start : start + len(y)]
+        np.minimum(low, values.min(axis=0), out=low)
+        np.maximum(high, values.max(axis=0), out=high)
+        if divisor is not None:
+            values /= divisor
+        values -= origin if divisor is None else origin / divisor
+        if roots is not None:
+            values *= block[:, -1:]
+        yield block
 
 
-def _covariance(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
-    first = next(blocks)
-    products = first.T.dot(first)
-    for block in blocks:
-        products += block.T.dot(block)
+def _variances(sums: Floats, squares: Floats) -> tuple[Floats, Floats]:
+    offset = sums[:-1] / sums[-1]
+    return offset, squares[:-1] / sums[-1] - offset * offset
+
+
+def _covariance(products: Floats) -> tuple[Floats, Floats]:
     products /= products[-1, -1]
-    offset = products[-1, :-1]
-    return offset, products[:-1, :-1] - offset[:, None] * offset
+    offset, second = products[-1, :-1].copy(), products[:-1, :-1]
+    second -= offset[:, None] * offset
+    return offset, second
 
 
-def _factor(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
+def _variances_of(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
+    totals = (np.array([block[:, -1].dot(block), np.vecdot(block.T, block.T)]) for block in blocks)
+    return _variances(*reduce(operator.iadd, totals))
+
+
+def _covariance_of(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
+    return _covariance(reduce(operator.iadd, map(_products, blocks)))
+
+
+def _products(block: Floats) -> Floats:
+    if block.shape[1] > _NARROW:
+        return np.asarray(block.T.dot(block))
+    # BLAS's routine for a matrix times itself is several times slower here than its general one.
+    products, last = np.empty((block.shape[1],) * 2), block[:, -1]
+    products[:-1] = block[:, :-1].T.dot(block)
+    products[-1, :-1], products[-1, -1] = products[:-1, -1], last.dot(last)
+    return products
+
+
+def _factor_of(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
     # With the ones first, the first row of R holds the means and the rest is the factor of the centred rows.
     factors = (triangle(np.roll(block, 1, axis=1)) for block in blocks)
     factor = merge_pairwise(lambda a, b: triangle(np.vstack([a, b])), factors)
@@ -76,8 +128,8 @@ def _factor(blocks: Iterator[Floats]) -> tuple[Floats, Floats]:
     return factor[0, 1:], factor[1:, 1:]
 
 
-_ACCUMULATORS: dict[type[Moments], Callable[[Iterator[Floats]], tuple[Floats, Floats]]] = {
-    Moments: _variances,
-    CrossProducts: _covariance,
-    Factor: _factor,
+_BY_NUMPY: dict[type[Moments], Callable[[Iterator[Floats]], tuple[Floats, Floats]]] = {
+    Moments: _variances_of,
+    CrossProducts: _covariance_of,
+    Factor: _factor_of,
 }
