@@ -15,7 +15,7 @@ import numpy as np
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats
-from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
+from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm, row_norms
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.curvature import Curvature
 from plumbfit.solvers.problem import Problem
@@ -45,7 +45,7 @@ class Region:
     @cached_property
     def doubts(self) -> Floats:
         """How far each coefficient can be from the centre's."""
-        lengths = np.hypot.reduce(self.curvature.whitener, axis=1, initial=0.0)
+        lengths = row_norms(self.curvature.whitener)
         with np.errstate(invalid="ignore"):
             return np.asarray(np.fmin(self.radius * lengths, self.limits))
 

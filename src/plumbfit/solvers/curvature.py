@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 
 from plumbfit.rows import Floats, Index, Rows
 from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.solvers import triangular
 from plumbfit.solvers.deflation import deflate
 from plumbfit.solvers.problem import Problem
 from plumbfit.summary import CrossProducts, Sample
@@ -23,7 +25,7 @@ _MOST_SLACK = 0.1
 QR_NOISE = 1024 * ROUNDOFF
 # However few ulps a column spans, it is not redundant on its own.
 _MOST_NOISE = 2.0**-10
-_INVERTED_WHOLE = 64
+_FEW_COLUMNS, _PROBES = 256, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +59,27 @@ class Curvature:
         """A bound on `norm(W' H W - I)` for the true `H`, which holds however `W` was come by."""
         size, penalised = len(self.projection), self.whitener * self.ridge[:, None]
         if self.from_products:
-            pulled = (
-                _products(self.problem, self.columns).dot(self.whitener) + penalised * self.ridge[:, None]
+            gap, rounding = (
+                self._gap_by_products(penalised),
+                _products_rounding(self.problem, norm(self.whitener), len(self.columns)),
             )
-            whitened, rounding = self.whitener.T.dot(pulled), _products_rounding(self.problem, self.whitener)
         else:
             whitened, rounding = _whitened_rows(self)
-            whitened += penalised.T.dot(penalised)
-        whitened.flat[:: size + 1] -= 1
-        return norm(whitened) + rounding + self.problem.rounding * (size + norm(penalised) ** 2)
+            gap = norm(whitened + penalised.T.dot(penalised) - np.eye(size))
+        return gap + rounding + self.problem.rounding * (size + norm(penalised) ** 2)
+
+    def _gap_by_products(self, penalised: Floats) -> float:
+        """`norm(W' H W - I)`, from the panels on and above the diagonal, since it is symmetric."""
+        products, whitener, norms = _products(self.problem, self.columns), self.whitener, []
+        for own, above in triangular.panels(whitener.shape[1]):
+            rows = above if self.unique else slice(None)  # Cholesky's whitener is triangular.
+            pulled = (
+                products[rows, rows] @ whitener[rows, own] + penalised[rows, own] * self.ridge[rows, None]
+            )
+            whitened = whitener[rows, above].T @ pulled
+            corner, rest = whitened[own], norm(whitened[: own.start])
+            norms += [norm(corner - np.eye(len(corner))), rest, rest]
+        return math.hypot(*norms)
 
 
 def factorise(problem: Problem, ridge: Floats, columns: Index | None = None) -> Curvature:
@@ -75,37 +89,55 @@ def factorise(problem: Problem, ridge: Floats, columns: Index | None = None) -> 
     return from_products(*terms) or _deflated(*terms) or _from_factor(*terms)
 
 
+def minimiser(problem: Problem, ridge: Floats) -> Floats:
+    """`factorise(problem, ridge).minimiser`, which for many columns is found without the whitener."""
+    columns = np.arange(len(ridge))
+    if len(ridge) > _FEW_COLUMNS and (root := _cholesky(problem, ridge, columns)) is not None:
+        # For random normal z, `W' z` has the expected square `norm(W)^2`. With this many probes, the chance
+        # of an estimate under a quarter of the truth is below 1e-15, whatever the matrix.
+        probes = np.random.default_rng(0).standard_normal((len(ridge), _PROBES))
+        with np.errstate(over="ignore", invalid="ignore"):
+            whitened = triangular.solve_transposed(root, np.column_stack([probes, problem.products[-1, :-1]]))
+        size = 4 * norm(whitened[:, :-1]) / _PROBES**0.5
+        if (
+            _suffices(problem, size, len(ridge))
+            and norm(_noise(problem, columns)) * size * len(ridge) ** 0.5 < 1
+        ):
+            return triangular.solve(root, whitened[:, -1])
+    return factorise(problem, ridge).minimiser
+
+
 def from_products(problem: Problem, ridge: Floats, columns: Index) -> Curvature | None:
     """By Cholesky, or None where squaring the condition number would cost too much."""
-    length = np.hypot(1.0, ridge)
-    hessian = _products(problem, columns) / length
-    hessian /= length[:, None]
-    hessian.flat[:: len(length) + 1] += (ridge / length) ** 2
-    try:
-        root = np.asarray(np.linalg.cholesky(hessian).T, dtype=np.float64)
-        with np.errstate(over="ignore", invalid="ignore"):
-            whitener = _triangular_inverse(root) / length[:, None]
-    except np.linalg.LinAlgError:
+    if (root := _cholesky(problem, ridge, columns)) is None:
         return None
-    size = norm(whitener)
-    accurate = size < _MOST_INVERSE_TRACE**0.5 and _products_rounding(problem, whitener) < _MOST_SLACK
-    if not (accurate and _noise(problem, columns).dot(np.abs(whitener)).sum() < 1):
+    with np.errstate(over="ignore", invalid="ignore"):
+        whitener = triangular.inverse(root)
+    if not (
+        _suffices(problem, norm(whitener), len(root))
+        and _noise(problem, columns).dot(np.abs(whitener)).sum() < 1
+    ):
         return None
     projection = problem.products[-1, columns].dot(whitener)
-    return Curvature(problem, columns, ridge, root * length, whitener, projection, whitener[:, :0], True)
+    return Curvature(problem, columns, ridge, root, whitener, projection, whitener[:, :0], True)
 
 
-def _triangular_inverse(upper: Floats) -> Floats:
-    """By halves, at a third of the cost of numpy's general inverse. scipy has one, but is slow to import."""
-    if len(upper) <= _INVERTED_WHOLE:
-        return np.asarray(np.linalg.inv(upper))
-    top, end, inverse = slice(len(upper) // 2), slice(len(upper) // 2, None), np.zeros(upper.shape)
-    inverse[top, top], inverse[end, end] = (
-        _triangular_inverse(upper[top, top]),
-        _triangular_inverse(upper[end, end]),
-    )
-    inverse[top, end] = -(inverse[top, top] @ upper[top, end] @ inverse[end, end])
-    return inverse
+def _cholesky(problem: Problem, ridge: Floats, columns: Index) -> Floats | None:
+    """The upper triangular root of the Hessian, unless rounding has left it without one."""
+    hessian, length = _products(problem, columns), np.hypot(1.0, ridge)
+    if penalised := ridge.any():  # The squares of a strong ridge could overflow.
+        hessian = hessian / length / length[:, None]
+        hessian.flat[:: len(length) + 1] += (ridge / length) ** 2
+    try:
+        root = np.asarray(np.linalg.cholesky(hessian.T).T, dtype=np.float64)
+    except np.linalg.LinAlgError:
+        return None
+    return root * length if penalised else root
+
+
+def _suffices(problem: Problem, size: float, columns: int) -> bool:
+    """Whether the cross-products hold enough digits, given the norm of the whitener."""
+    return size < _MOST_INVERSE_TRACE**0.5 and _products_rounding(problem, size, columns) < _MOST_SLACK
 
 
 def _deflated(problem: Problem, ridge: Floats, columns: Index) -> Curvature | None:
@@ -114,7 +146,7 @@ def _deflated(problem: Problem, ridge: Floats, columns: Index) -> Curvature | No
     if ridge.any() or not (found := deflate(problem, columns, _noise(problem, columns), thinnest)):
         return None
     whitener, root = found.spanned / found.sizes, (found.spanned * found.sizes).T
-    if _products_rounding(problem, whitener) >= _MOST_SLACK:
+    if _products_rounding(problem, norm(whitener), len(columns)) >= _MOST_SLACK:
         return None
     projection = problem.products[-1, columns].dot(whitener)
     return Curvature(problem, columns, ridge, root, whitener, projection, found.redundant, True)
@@ -136,10 +168,9 @@ def _products(problem: Problem, columns: Index) -> Floats:
     return problem.products[:-1, :-1] if everything else problem.products[np.ix_(columns, columns)]
 
 
-def _products_rounding(problem: Problem, whitener: Floats) -> float:
+def _products_rounding(problem: Problem, size: float, columns: int) -> float:
     """An error of `e` in each of `n` by `n` products moves `W' H W` by at most `e * n * norm(W)^2`."""
-    size = len(whitener)
-    return (problem.rounding + 2 * size * ROUNDOFF) * size * norm(whitener) ** 2
+    return (problem.rounding + 2 * columns * ROUNDOFF) * columns * size**2
 
 
 def _noise(problem: Problem, columns: Index) -> Floats:

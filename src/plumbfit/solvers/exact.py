@@ -9,7 +9,7 @@ from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, is_extreme, norm
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.check import Enclosure, enclose, refuse_underflow
-from plumbfit.solvers.curvature import factorise
+from plumbfit.solvers.curvature import factorise, minimiser
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import redundancy_findings
 from plumbfit.solvers.residuals import starts_precise
@@ -23,7 +23,7 @@ _MOST_CONDITION_ON_PATH = 1e9
 
 def estimate(problem: Problem, alpha: float) -> Predictor:
     """The answer from the summary alone: what a fold needs."""
-    return problem.predictor(factorise(problem, problem.ridge(alpha)).minimiser)
+    return problem.predictor(minimiser(problem, problem.ridge(alpha)))
 
 
 def path(problem: Problem, alphas: Floats) -> list[Predictor]:
@@ -36,7 +36,7 @@ def path(problem: Problem, alphas: Floats) -> list[Predictor]:
         along = (problem.products[-1, :-1] / stretch).dot(vectors)
         betas[easy] = (along / (values + alphas[easy, None])).dot(vectors.T) / stretch
     for position in np.flatnonzero(~easy):
-        betas[position] = factorise(problem, problem.ridge(alphas[position])).minimiser
+        betas[position] = minimiser(problem, problem.ridge(alphas[position]))
     return [problem.predictor(betas)]
 
 
@@ -59,7 +59,9 @@ def solve(problem: Problem, alpha: float) -> Solution:
         findings += (fitting.unverified(check.error_bound),)
     cost = float(problem.cost(enclosure.residuals.mean_square))
     spread = enclosure.residuals.mean_square**0.5 * problem.target_unit
-    return Solution(NAME, predictor, intercept, cost, check, passes, findings, residual_spread=spread)
+    return Solution(
+        NAME, predictor, intercept, cost, check, passes, findings, residual_spread=spread, curvature=curvature
+    )
 
 
 def _settled(enclosure: Enclosure, last_step: float) -> bool:

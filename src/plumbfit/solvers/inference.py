@@ -9,6 +9,7 @@ import operator
 import numpy as np
 
 from plumbfit.rows import Floats, Rows
+from plumbfit.rows.arrays import norm, row_norms
 from plumbfit.solvers.curvature import factorise
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import involved
@@ -20,7 +21,8 @@ _LEAST_ROOM = 1e-8
 
 def uncertainty(problem: Problem, solution: Solution, robust: bool) -> Uncertainty | None:
     """None if no degree of freedom is left to measure the noise with."""
-    curvature, intercept = factorise(problem, problem.ridge(0.0)), problem.settings.intercept
+    curvature = solution.curvature or factorise(problem, problem.ridge(0.0))
+    intercept = problem.settings.intercept
     whitener, active = curvature.whitener, problem.active
     freedom = problem.moments.count - whitener.shape[1] - intercept
     if freedom < 1:
@@ -37,10 +39,10 @@ def uncertainty(problem: Problem, solution: Solution, robust: bool) -> Uncertain
     whole = np.zeros((problem.width + 1, root.shape[1]))
     whole[np.append(active, -1)] = root
     errors = np.full(problem.width + 1, np.nan)
-    errors[active] = np.hypot.reduce(root[:-1], axis=1) / scale[active]
+    errors[active] = row_norms(root[:-1]) / scale[active]
     errors[active[involved(curvature.redundant)]] = np.nan
     if intercept:
-        errors[-1] = np.hypot.reduce(np.append(-centre / scale, 1.0).dot(whole))
+        errors[-1] = norm(np.append(-centre / scale, 1.0).dot(whole))
     band = Band(noise * float(problem.moments.weight) ** 0.5, centre, scale, whole)
     return Uncertainty(errors[None], freedom, band)
 

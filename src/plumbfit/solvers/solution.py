@@ -9,6 +9,7 @@ import numpy as np
 from plumbfit.findings import Finding
 from plumbfit.rows import Floats
 from plumbfit.scaling.predictor import Predictor
+from plumbfit.solvers.curvature import Curvature
 
 VERIFIED_WITHIN = 1e-6
 
@@ -59,6 +60,8 @@ class Solution:
     descent: Descent | None = None
     residual_spread: float = math.nan
     """The root mean squared residual of a regression, which stays finite where the cost overflows."""
+    curvature: Curvature | None = None
+    """The factored Hessian, if the solver made one that the standard errors can use."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 from plumbfit.rows import Block, Floats, Rows, RowSet
 from plumbfit.solvers.auto import EXACT, choose_solver
 from plumbfit.solvers.curvature import factorise
+from plumbfit.solvers.exact import estimate
 from plumbfit.solvers.settings import Settings
 from plumbfit.summary import Sample
 from plumbfit.validation.held_out import HeldOut
@@ -56,5 +57,5 @@ def leave_one_out(plain: Sample, view: View, settings: Settings) -> HeldOut:
 def _refit(rows: RowSet, number: int, settings: Settings) -> tuple[float, float]:
     others, row = rows.divide(lambda shard, _: (shard.numbers == number).astype(np.intp))
     rest = EXACT.pose(Sample(others), settings)
-    predictor = rest.predictor(factorise(rest, rest.ridge(0.0)).minimiser)
+    predictor = estimate(rest, 0.0)
     return float(row.reduce(predictor.predict, operator.add)[0]), float(rest.moments.mean[-1])
