@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from plumbfit.design.encoding import Variable, feature_names, fewest_rows_for_a_level, learn_variables
 from plumbfit.design.matrix import Encoder
-from plumbfit.design.tallies import LevelTally, NumberTally, Tally, tally_columns
-from plumbfit.rows import Floats, Rows, RowSet
+from plumbfit.design.refilling import Fold
+from plumbfit.design.tallies import LevelTally, NumberTally, Tally, merge_tallies, tally_columns
+from plumbfit.rows import Floats, Rows, merge_pairwise
 from plumbfit.solvers.settings import Settings
+from plumbfit.summary import Sample
 from plumbfit.validation.folds import Folds
 from plumbfit.validation.relearning import Relearned, View
 
 # Up to this size it is quicker to build the matrix once than to build each block in each pass.
 _SMALL_CELLS = 2**22
+# Below this, a pass for each set of fill values is quicker than working out what they change.
+_WORTH_REFILLING = 2**18
 # Views are kept for later splits while their matrices and summaries stay under this many numbers.
 _MOST_CELLS_KEPT = 2**25
 _SUMMARIES_IN_VIEW = 8
@@ -33,6 +38,7 @@ class Design:
             name for name, tally in tallies.items() if tally.missing or isinstance(tally, LevelTally)
         ]
         self._views: dict[Hashable, tuple[View, int]] = {}
+        self._folds: WeakKeyDictionary[Sample, Fold] = WeakKeyDictionary()
 
     @property
     def is_fixed(self) -> bool:
@@ -44,7 +50,7 @@ class Design:
             {name: tally for name, tally in self.tallies.items() if name not in names}, self._settings
         )
 
-    def view(self, training: RowSet) -> View:
+    def view(self, training: Sample) -> View:
         """The whole table, as these rows would have it encoded."""
         variables = self._learn(training)
         encoder = Encoder(variables, tuple(map(self._is_filled, variables)))
@@ -57,15 +63,19 @@ class Design:
         self._views[encoder.identity] = view, cells
         return view
 
-    def _new_view(self, encoder: Encoder, names: list[str], rows: RowSet) -> tuple[View, int]:
+    def _new_view(self, encoder: Encoder, names: list[str], training: Sample) -> tuple[View, int]:
         """And how many numbers it holds. Rows in memory get their features built once, if those are few."""
-        matrix: Any = None
-        if isinstance(rows, Rows) and self._is_sparse:
-            matrix = encoder.features(rows.origin).sparse()
-        elif isinstance(rows, Rows) and len(rows.y) * len(names) <= _SMALL_CELLS:
-            matrix = encoder.features(rows.origin)[:]
-        if matrix is None:
+        rows = training.table
+        cells = (len(rows.y) if isinstance(rows, Rows) else len(rows)) * len(names)
+        is_summarised = not self._settings.classes and not self._is_sparse and len(rows) > len(names)
+        if is_summarised and any(encoder.filled or ()) and cells > _WORTH_REFILLING:
+            return View(
+                encoder, names, None, lambda leaf: partial(self._fold(leaf).summary, encoder.variables)
+            ), 0
+        if not isinstance(rows, Rows) or not (self._is_sparse or cells <= _SMALL_CELLS):
             return View(encoder, names), 0
+        features = encoder.features(rows.origin)
+        matrix: Any = features.sparse() if self._is_sparse else features[:]
         return View(encoder, names, lambda own: replace(own, x=matrix)), matrix.size
 
     @cached_property
@@ -85,11 +95,11 @@ class Design:
 
     def encoded(self, folds: Folds) -> Relearned:
         if self.is_fixed:
-            view = self.view(folds.sample.table)
+            view = self.view(folds.sample)
             return Relearned(folds, lambda _: view)
-        return Relearned(folds, lambda training: self.view(training.rows))
+        return Relearned(folds, self.view)
 
-    def variables(self, training: RowSet, means: Floats) -> tuple[Variable, ...]:
+    def variables(self, training: Sample, means: Floats) -> tuple[Variable, ...]:
         """For new data, where even a column that had no gaps needs a fill value."""
         variables, start = [], 0
         for variable in self._learn(training):
@@ -104,8 +114,19 @@ class Design:
         known = len(variable.levels or ()) + len(variable.pooled) + (variable.reference is not None)
         return bool(tally.missing) or (isinstance(tally, LevelTally) and known < len(tally.levels or ()))
 
-    def _learn(self, training: RowSet) -> tuple[Variable, ...]:
-        settings, learned = self._settings, tally_columns(training, self._learned, means=True)
+    def _learn(self, training: Sample) -> tuple[Variable, ...]:
+        settings, learned = self._settings, self._tallies_of(training) if self._learned else {}
         tallies = {name: learned.get(name, NumberTally(0)) for name in self.tallies}
         references = not settings.tuned and settings.fixed_alpha == 0
         return learn_variables(tallies, len(training), references=references, intercept=settings.intercept)
+
+    def _tallies_of(self, sample: Sample) -> dict[str, Tally]:
+        """Each fold's rows are tallied once, however many training sets they are part of."""
+        if sample.pieces:
+            return merge_pairwise(merge_tallies, map(self._tallies_of, sample.pieces))
+        return self._fold(sample).tallies
+
+    def _fold(self, leaf: Sample) -> Fold:
+        if leaf not in self._folds:
+            self._folds[leaf] = Fold(leaf.rows, tally_columns(leaf.rows, self._learned, means=True))
+        return self._folds[leaf]

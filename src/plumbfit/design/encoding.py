@@ -1,14 +1,20 @@
 """What the training rows decide about a column: its fill value and, for a category, its levels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from plumbfit.design.tallies import LevelTally, NumberTally, Tally
 from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
+from plumbfit.rows import Index
 
 MOST_LEVELS = 10_000
 OTHER = "(other)"
+REFERENCE, UNKNOWN = -1, -2
+# Levels this close to the commonest count as tied with it, so a few rows more or less keep the same reference.
+_NEARLY_AS_COMMON = 0.8
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Variable:
     """The rare levels, which share one last feature."""
 
     def __post_init__(self) -> None:
-        if len(self.fills) != len(self.feature_names):
+        if len(self.fills) != (1 if self.levels is None else len(self.levels) + bool(self.pooled)):
             raise ValueError("the fill values do not match the levels")
 
     @property
@@ -34,6 +40,18 @@ class Variable:
         if self.levels is None:
             return [self.name]
         return [f"{self.name}={level}" for level in (*self.levels, *[OTHER] * bool(self.pooled))]
+
+    @property
+    def unfilled(self) -> "Variable":
+        return replace(self, fills=(0.0,) * len(self.fills))
+
+    def positions(self, levels: Sequence[str]) -> Index:
+        """The feature that each of a column's levels turns on. The last entry is for missing values."""
+        own = self.levels or ()
+        lookup = dict.fromkeys(self.pooled, len(own)) | {level: place for place, level in enumerate(own)}
+        if self.reference is not None:
+            lookup[self.reference] = REFERENCE
+        return np.array([*(lookup.get(level, UNKNOWN) for level in levels), UNKNOWN], dtype=np.intp)
 
 
 def fewest_rows_for_a_level(rows: int) -> int:
@@ -62,7 +80,7 @@ def learn_variables(
 def _category(name: str, tally: LevelTally, rows: int, reference: bool) -> Variable:
     figures, fewest = tally.levels or {}, fewest_rows_for_a_level(rows)
     # Sorting by length first puts 9 before 10.
-    levels = sorted(figures, key=lambda level: (len(level) if level.isdecimal() else 0, level))
+    levels = sorted(sorted(figures), key=lambda level: len(level) if level.isdecimal() else 0)
     rare = [level for level in levels if figures[level][0] < fewest]
     rare *= len(rare) > 1  # A pool of one would only hide that level's name.
     own = [level for level in levels if not rare or figures[level][0] >= fewest]
@@ -73,7 +91,8 @@ def _category(name: str, tally: LevelTally, rows: int, reference: bool) -> Varia
         )
     base = None
     if reference and own and (len(own) > 1 or rare):
-        base = max(own, key=lambda level: figures[level][0])
+        most = max(figures[level][0] for level in own)
+        base = next(level for level in own if figures[level][0] >= _NEARLY_AS_COMMON * most)
         own.remove(base)
     total = sum(figures[level][1] for level in levels)
     groups = [*([level] for level in own), *[rare] * bool(rare)]

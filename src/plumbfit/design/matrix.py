@@ -1,28 +1,18 @@
 """The features of a table's rows, filled and spread into levels a block at a time."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from plumbfit.design.encoding import Variable
 from plumbfit.design.sheet import Sheet
-from plumbfit.rows import Floats, Index, Matrix, Rows
-from plumbfit.tables import NumberColumn, TextColumn
-
-REFERENCE, UNKNOWN = -1, -2
-Entries = tuple[Floats, Index, Index]
-"""Values, with the row and the column of each."""
-
-
-def positions(variable: Variable, levels: Sequence[str]) -> np.ndarray:
-    """The feature that each of a column's levels turns on. The last entry is for missing values."""
-    own = variable.levels or ()
-    lookup = dict.fromkeys(variable.pooled, len(own)) | {level: place for place, level in enumerate(own)}
-    if variable.reference is not None:
-        lookup[variable.reference] = REFERENCE
-    return np.array([*(lookup.get(level, UNKNOWN) for level in levels), UNKNOWN], dtype=np.int32)
+from plumbfit.design.writers import Category, Gaps, Key, Number, Writer
+from plumbfit.rows import Floats, Matrix, Rows
+from plumbfit.tables import NumberColumn
 
 
 @dataclass(frozen=True)
@@ -32,14 +22,13 @@ class Encoder:
     variables: tuple[Variable, ...]
     filled: tuple[bool, ...] | None = None
     """Which variables can meet a row that needs their fill value; by default, all."""
+    marks_gaps: bool = False
+    """Whether to add, for each of those, a last feature that is 1 in such rows."""
 
     @property
     def identity(self) -> Hashable:
         """Equal for two encoders that give the same numbers."""
-        return tuple(
-            each if filled else replace(each, fills=(0.0,) * len(each.fills))
-            for each, filled in self._pairs()
-        )
+        return tuple(each if filled else each.unfilled for each, filled in self._pairs())
 
     def __call__(self, rows: Rows) -> Rows:
         return replace(rows, x=self.features(rows.origin))
@@ -47,67 +36,46 @@ class Encoder:
     def features(self, sheet: Sheet) -> "Features":
         columns = sheet.sources_of([variable.name for variable in self.variables])
         writers = [
-            _Number(variable, column, filled)
+            Number(variable, column, filled)
             if isinstance(column, NumberColumn)
-            else _Category(variable, column, filled)
+            else Category(variable, column, filled)
             for (variable, filled), column in zip(self._pairs(), columns, strict=True)
         ]
-        return Features(writers, sheet.table.n_rows)
+        marks = [Gaps(writer) for writer in writers if writer.filled and self.marks_gaps]
+        return Features([*writers, *marks], sheet.table.n_rows)
 
     def _pairs(self) -> list[tuple[Variable, bool]]:
         return list(zip(self.variables, self.filled or [True] * len(self.variables), strict=True))
 
 
-class _Number:
-    width = 1
-
-    def __init__(self, variable: Variable, column: NumberColumn, filled: bool) -> None:
-        self._values, self._fill = column.values, variable.fills[0] if filled else None
-
-    def write(self, rows: Any, out: Floats) -> None:
-        out[0] = self._values[rows]
-        if self._fill is not None:
-            out[0, np.isnan(out[0])] = self._fill
-
-    def entries(self) -> Entries:
-        values = np.empty((1, len(self._values)))
-        self.write(slice(None), values)
-        return values[0], np.arange(len(self._values)), np.zeros(len(self._values), dtype=np.intp)
-
-
-class _Category:
-    def __init__(self, variable: Variable, column: TextColumn, filled: bool) -> None:
-        self._codes, self._positions = column.codes, positions(variable, column.levels)
-        self._fills, self.width = np.array(variable.fills)[:, None] if filled else None, len(variable.fills)
-
-    def write(self, rows: Any, out: Floats) -> None:
-        places = self._positions[self._codes[rows]]
-        out[:] = places == np.arange(self.width)[:, None]
-        if self._fills is not None:
-            out[:, places == UNKNOWN] = self._fills
-
-    def entries(self) -> Entries:
-        places = self._positions[self._codes]
-        known = np.flatnonzero(places >= 0)
-        unknown = np.flatnonzero(places == UNKNOWN) if self._fills is not None else known[:0]
-        fills = np.tile(() if self._fills is None else self._fills[:, 0], len(unknown))
-        rows = np.append(known, unknown.repeat(self.width))
-        columns = np.append(places[known], np.tile(np.arange(self.width), len(unknown)))
-        return np.append(np.ones(len(known)), fills), rows, columns
-
-
 class Features:
-    def __init__(self, writers: Sequence[_Number | _Category], rows: int) -> None:
-        self._writers = writers
-        self.shape = (rows, sum(writer.width for writer in writers))
+    def __init__(self, writers: Sequence[Writer], rows: int) -> None:
+        self._writers, self._starts = writers, [0, *accumulate(writer.width for writer in writers)]
+        self.shape = (rows, self._starts[-1])
 
-    def __getitem__(self, rows: Any) -> Floats:
-        count = len(range(self.shape[0])[rows] if isinstance(rows, slice) else rows)
-        block, start = np.empty((self.shape[1], count)), 0
-        for writer in self._writers:
-            writer.write(rows, block[start : start + writer.width])
-            start += writer.width
+    def __getitem__(self, key: Any) -> Floats:
+        """Some rows, by slice or by index; or those and a run of columns."""
+        rows, columns = key if isinstance(key, tuple) else (key, slice(None))
+        starts, (left, right, _) = self._starts, columns.indices(self.shape[1])
+        block = np.empty((right - left, self._count(rows)))
+        for at in range(bisect_right(starts, left) - 1, bisect_left(starts, right)):
+            own = block[max(starts[at] - left, 0) : starts[at + 1] - left]
+            self._writers[at].write(rows, own, max(left - starts[at], 0))
         return block.T
+
+    def times(self, rows: Key, origin: Floats, slopes: Floats) -> Floats:
+        """`(self[rows] - origin) @ slopes`, at the cost of one column for each category."""
+        placed = list(zip(self._writers, self._starts, strict=False))
+        numbers = {start: writer for writer, start in placed if not isinstance(writer, Category)}
+        block, own = Features([*numbers.values()], self.shape[0])[rows], [*numbers]
+        if origin[own].any():
+            block -= origin[own]
+        product: Floats = block.dot(slopes[own])
+        for writer, start in placed:
+            if isinstance(writer, Category):
+                here = slice(start, start + writer.width)
+                product += writer.times(rows, origin[here], slopes[here])
+        return product
 
     def sparse(self) -> Matrix:
         from scipy import sparse
@@ -118,3 +86,6 @@ class Features:
         ]
         matrix: Matrix = sparse.hstack(matrices, format="csr")
         return matrix
+
+    def _count(self, rows: Key) -> int:
+        return len(range(self.shape[0])[rows] if isinstance(rows, slice) else rows)

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from plumbfit.design.encoding import Variable
-from plumbfit.design.matrix import UNKNOWN, positions
+from plumbfit.design.encoding import UNKNOWN, Variable
 from plumbfit.design.sheet import Sheet
 from plumbfit.findings import Finding, columns
 from plumbfit.rows import Flags, Rows
@@ -30,6 +29,8 @@ def novelty_findings(
         if isinstance(column, NumberColumn):
             values, (low, high) = rows.pick(column.values), ranges[variable.name]
             margin = high / 2 - low / 2 + 8 * ROUNDOFF * max(-low, high)
+            if low - margin <= values.min(initial=low) and values.max(initial=high) <= high + margin:
+                continue  # A gap would have failed both tests.
             if (far := (values < low - margin) | (values > high + margin)).any():
                 value = float(values[far.argmax()])
                 findings.append(
@@ -38,7 +39,7 @@ def novelty_findings(
             gaps[column.name] = int(np.count_nonzero(np.isnan(values)))
         else:
             codes = column.codes[rows.index]
-            if (unseen := (positions(variable, column.levels)[codes] == UNKNOWN) & (codes >= 0)).any():
+            if (unseen := (variable.positions(column.levels)[codes] == UNKNOWN) & (codes >= 0)).any():
                 levels = [column.levels[code] for code in np.unique(codes[unseen])]
                 findings.append(columns.unseen(column.name, levels, int(unseen.sum()), *first(unseen)))
             gaps[column.name] = int(np.count_nonzero(codes < 0))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,27 +20,35 @@ MOST_DISTINCT = 100_000
 class NumberTally:
     missing: int
     weight: float = 0.0
-    mean: float = 0.0
+    origin: float = 0.0
+    """A value of the column. Measuring from it rounds the mean just once, and keeps a constant as it is."""
+    half: float = 0.0
+    """Half of the way from there to the mean; the whole could overflow."""
+
+    @property
+    def mean(self) -> float:
+        whole = 2 * self.half
+        return self.origin + whole if math.isfinite(whole) else self.origin + self.half + self.half
 
     @classmethod
-    def of(cls, values: Floats, weights: Floats | None) -> NumberTally:
-        """Without weights, only the gaps are counted."""
+    def of(cls, values: Floats, shares: Floats | None, total: float) -> NumberTally:
+        """`shares` of the `total` weight. Without them, only the gaps are counted."""
         gaps = np.isnan(values)
         missing = int(np.count_nonzero(gaps))
-        if weights is None or missing == len(values):
+        if shares is None or missing == len(values):
             return cls(missing)
-        values, weights = values[~gaps], weights[~gaps]
-        # Measured from a value of the column, so that filling a constant column leaves it constant.
-        half = float(((values / 2 - values[0] / 2) * (weights / weights.sum())).sum())
-        return cls(missing, float(weights.sum()), float(values[0]) + half + half)
+        first, present = float(values[gaps.argmin()]), shares * ~gaps
+        moved, share = values / 2 - first / 2, float(present.sum())
+        np.putmask(moved, gaps, 0.0)
+        half = float(moved.dot(present)) / share if share else 0.0
+        return cls(missing, share * total, first, half)
 
     def merge(self, other: NumberTally) -> NumberTally:
         heavier, lighter = (self, other) if self.weight >= other.weight else (other, self)
         weight = self.weight + other.weight
-        step = (
-            (lighter.mean / 2 - heavier.mean / 2) * (2 * lighter.weight / weight) if lighter.weight else 0.0
-        )
-        return NumberTally(self.missing + other.missing, weight, heavier.mean + step)
+        gap = (lighter.origin / 2 - heavier.origin / 2) + lighter.half - heavier.half
+        half = heavier.half + gap * (lighter.weight / weight) if lighter.weight else heavier.half
+        return NumberTally(self.missing + other.missing, weight, heavier.origin, half)
 
 
 @dataclass(frozen=True)
@@ -49,9 +58,9 @@ class LevelTally:
     """The count and the weight of each level that occurs, or None if there are too many."""
 
     @classmethod
-    def of(cls, column: TextColumn, rows: Rows) -> LevelTally:
-        codes = column.codes[rows.index] + 1
-        counts, totals = np.bincount(codes), np.bincount(codes, rows.own_weights())
+    def of(cls, column: TextColumn, rows: Rows, weights: Floats) -> LevelTally:
+        codes = rows.pick(column.codes) + np.intp(1)
+        counts, totals = np.bincount(codes), np.bincount(codes, weights)
         seen = np.flatnonzero(counts[1:])
         if len(seen) > MOST_DISTINCT:
             return cls(int(counts[0]), None)
@@ -77,17 +86,20 @@ Tally = NumberTally | LevelTally
 def tally_columns(rows: RowSet, names: Sequence[str], *, means: bool) -> dict[str, Tally]:
     """One pass over columns of numbers or of text."""
 
-    def work(part: Rows) -> list[Tally]:
+    def work(part: Rows) -> dict[str, Tally]:
         sheet: Sheet = part.origin
-        weights = part.own_weights() if means else None
-        return [
-            LevelTally.of(column, part)
+        weights = part.own_weights()
+        total = float(weights.sum())
+        shares = weights / total if means else None
+        return {
+            name: LevelTally.of(column, part, weights)
             if isinstance(column, TextColumn)
-            else NumberTally.of(part.pick(column.values), weights)
-            for column in sheet.sources_of(names)
-        ]
+            else NumberTally.of(part.pick(column.values), shares, total)
+            for name, column in zip(names, sheet.sources_of(names), strict=True)
+        }
 
-    def merge(first: list[Tally], second: list[Tally]) -> list[Tally]:
-        return [a.merge(b) for a, b in zip(first, second, strict=True)]  # type: ignore[arg-type]
+    return rows.reduce(work, merge_tallies) if names else {}
 
-    return dict(zip(names, rows.reduce(work, merge), strict=True)) if names else {}
+
+def merge_tallies(first: dict[str, Tally], second: dict[str, Tally]) -> dict[str, Tally]:
+    return {name: tally.merge(second[name]) for name, tally in first.items()}  # type: ignore[arg-type]

@@ -32,7 +32,7 @@ class Trial:
         self.pieces: Sequence[Sample] = [Sample(rows)]
         """The rows before any encoding, as the folds divide them."""
         if self.leaves_one_out and design.is_fixed and not (like and like.folds):
-            self._view = design.view(rows)
+            self._view = design.view(self.pieces[0])
             self.sample = self._view(self.pieces[0])
             if has_formula(study.settings, study.outcome, self.sample.rows):
                 return
@@ -40,6 +40,11 @@ class Trial:
         folds = scheme.folds(rows, self._count)
         self.folds, self.pieces = design.encoded(folds), folds.pieces
         self.sample = self.folds.sample
+
+    @property
+    def plain(self) -> Sample:
+        """All the rows, before any encoding."""
+        return self.folds.plain.sample if self.folds else self.pieces[0]
 
     @property
     def leaves_one_out(self) -> bool:

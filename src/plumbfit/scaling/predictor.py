@@ -7,6 +7,9 @@ import numpy as np
 from plumbfit.rows import Floats, Rows, spread_over_cores
 from plumbfit.summary.compressed import framed
 
+# Enough to repay a call for each column.
+_ROWS_AT_ONCE = 8184
+
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
@@ -25,10 +28,19 @@ class Predictor:
         return values
 
     def predict(self, rows: Rows) -> Floats:
-        if not rows.is_sparse:
+        if rows.is_sparse:
+            slopes = np.ascontiguousarray(self.slopes)  # Or scipy would copy them for each part.
+            parts = spread_over_cores(
+                lambda part: framed(part.gathered(), self.origin) @ slopes, rows.parts()
+            )
+        elif times := getattr(
+            rows.x, "times", None
+        ):  # A table's features have a quicker product of their own.
+            parts = spread_over_cores(
+                lambda part: times(part.key, self.origin, self.slopes), rows.parts(_ROWS_AT_ONCE)
+            )
+        else:
             return rows.map(lambda block: self(block.x))
-        slopes = np.ascontiguousarray(self.slopes)  # Or scipy would copy them for each part.
-        parts = spread_over_cores(lambda part: framed(part.gathered(), self.origin) @ slopes, rows.parts())
         return np.asarray(np.concatenate(list(parts)) + self.level)
 
     @property

@@ -15,6 +15,8 @@ from plumbfit.summary.moments import CrossProducts, Factor, Moments
 from plumbfit.summary.sweep import summarise
 
 Kind = TypeVar("Kind", bound=Moments)
+Shortcut = Callable[[], CrossProducts]
+"""Gives the cross-products of some rows more quickly than a pass would."""
 
 _WORTH_THREADS = 2**18
 # BLAS multiplies filled-in blocks as quickly as a loop does the entries, once 1 cell in this many is stored.
@@ -29,7 +31,8 @@ class Sample:
     A fold's training sample is the union of the other folds, so the held-out rows have no way into it.
     """
 
-    def __init__(self, content: RowSet | Sequence[Sample]) -> None:
+    def __init__(self, content: RowSet | Sequence[Sample], shortcut: Shortcut | None = None) -> None:
+        self._shortcut = shortcut
         self._rows = None if isinstance(content, Sequence) else content
         self.pieces: Sequence[Sample] = content if isinstance(content, Sequence) else ()
         """The samples that this one is the union of, if any."""
@@ -67,6 +70,9 @@ class Sample:
 
     def summary(self, kind: type[Kind]) -> Kind:
         if kind not in self._summaries:
+            for leaf in self._leaves():
+                if kind is CrossProducts and leaf._shortcut and kind not in leaf._summaries:
+                    leaf._summaries[kind] = leaf._shortcut()
             _summarise_together(kind, [leaf for leaf in self._leaves() if kind not in leaf._summaries])
         if kind not in self._summaries:
             self._summaries[kind] = merge_pairwise(kind.merge, (piece.summary(kind) for piece in self.pieces))

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from plumbfit.rows import Rows
 from plumbfit.summary import Sample
+from plumbfit.summary.sample import Shortcut
 from plumbfit.validation.folds import Folds, Split
 
 Encode = Callable[[Rows], Rows]
@@ -16,15 +17,24 @@ Encode = Callable[[Rows], Rows]
 class View:
     """The table under one encoding. Splits that arrive at the same encoding share it, and its summaries."""
 
-    def __init__(self, encode: Encode, names: Sequence[str], for_many_passes: Encode | None = None) -> None:
+    def __init__(
+        self,
+        encode: Encode,
+        names: Sequence[str],
+        for_many_passes: Encode | None = None,
+        shortcuts: Callable[[Sample], Shortcut | None] = lambda _: None,
+    ) -> None:
         """`for_many_passes` gives what `encode` does, from features that are already built."""
         self.encode, self._names, self._change = encode, names, for_many_passes or encode
-        self._samples: WeakKeyDictionary[Sample, Sample] = WeakKeyDictionary()
+        self._shortcuts, self._samples = shortcuts, WeakKeyDictionary[Sample, Sample]()
 
     def __call__(self, sample: Sample) -> Sample:
         if sample not in self._samples:
-            pieces = [self(piece) for piece in sample.pieces]
-            self._samples[sample] = Sample(pieces or sample.rows.transformed(self._change, self._names))
+            self._samples[sample] = (
+                Sample([*map(self, sample.pieces)])
+                if sample.pieces
+                else Sample(sample.rows.transformed(self._change, self._names), self._shortcuts(sample))
+            )
         return self._samples[sample]
 
 
