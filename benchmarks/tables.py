@@ -22,7 +22,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 if sys.argv[1].endswith(".csv"):
     import pandas
-    table = pandas.read_csv(sys.argv[1])
+    dialect = {"sep": ";", "decimal": ","} if sys.argv[1].endswith(".commas.csv") else {}
+    table = pandas.read_csv(sys.argv[1], **dialect)
     y = table.pop("y")
 else:
     import polars
@@ -66,7 +67,11 @@ def saved(rows, suffix, copies=1):
     frame, path = pl.DataFrame(x).with_columns(y=y), scratch() / f"{rows}x{copies}.{suffix}"
     with path.open("wb") as file:
         for copy in range(copies):
-            frame.write_csv(file, include_header=not copy) if suffix == "csv" else frame.write_parquet(file)
+            if suffix == "parquet":
+                frame.write_parquet(file)
+            else:
+                dialect = {"separator": ";", "decimal_comma": True} if suffix == "commas.csv" else {}
+                frame.write_csv(file, include_header=not copy, **dialect)
     return path, ridge_answer(x, y)[0]
 
 
@@ -95,6 +100,11 @@ def small_csv():
 
 def large_csv():
     return against_the_script("Whole process, CSV of 1M x 20", 1_000_000, "csv", "pandas", 3)
+
+
+def decimal_commas():
+    title = "Whole process, CSV of 1M x 20 with decimal commas"
+    return against_the_script(title, 1_000_000, "commas.csv", "pandas", 2)
 
 
 def large_parquet():
@@ -139,4 +149,4 @@ def ames():
     return Job("Whole process, Ames with a nested lasso", "1 - cross-validated R^2", None, contenders)
 
 
-JOBS = [small_csv, large_csv, large_parquet, streaming, ames]
+JOBS = [small_csv, large_csv, decimal_commas, large_parquet, streaming, ames]

@@ -41,7 +41,7 @@ FORMS = {
     "titled, with CRLF": lambda text: ("Sales\n\n" + text).replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
-    "gzip": lambda text: gzip.compress(text.encode()),
+    "gzip of cp1252": lambda text: gzip.compress(text.replace("line", "línea").encode("cp1252")),
 }
 
 
@@ -55,6 +55,17 @@ def test_one_large_file_is_cut_between_its_records(table, tmp_path, form, assert
     assert "parts" in model.source
     assert model.rows == table["y"].count()
     assert model.coefficients == pytest.approx(plumbfit.fit(table, **PLAIN).coefficients, rel=1e-9)
+
+
+@pytest.mark.usefixtures("small_pieces")
+def test_a_large_gzip_file_may_hold_parquet_and_may_not_be_cut_short(table, tmp_path):
+    path, parquet = tmp_path / "large.gz", io.BytesIO()
+    table.write_parquet(parquet)
+    path.write_bytes(gzip.compress(parquet.getvalue(), 1))
+    assert plumbfit.fit(path, "y", features="a").rows == table["y"].count()
+    path.write_bytes(gzip.compress(table.write_csv().encode(), 1)[:-100])
+    with pytest.raises(InputError, match="cut short"):
+        plumbfit.fit(path, "y")
 
 
 @pytest.mark.usefixtures("small_pieces")

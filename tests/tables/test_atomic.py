@@ -7,6 +7,12 @@ from plumbfit.findings import InputError
 from plumbfit.tables import atomic_write, refuse_overwrite
 
 
+@pytest.fixture(autouse=True, params=["unnamed drafts", "named drafts"])
+def _system(request, monkeypatch):
+    if request.param == "named drafts":
+        monkeypatch.setattr(os, "O_TMPFILE", 0, raising=False)  # As on a system that ignores the flag.
+
+
 @pytest.fixture
 def old(tmp_path):
     (tmp_path / "old").write_bytes(b"old")

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plumbfit.findings import Finding, InputError
+from plumbfit.rows import Floats
 
-Floats: TypeAlias = NDArray[np.float64]
 Dates: TypeAlias = NDArray[np.datetime64]
 
 MAX_CODE_DIGITS = 64

@@ -132,27 +132,25 @@ def _cut(
 ) -> Sequence[Piece]:
     if file == "-":
         return _cut_stream("standard input", sys.stdin.buffer, options, like, runner)
-    content = Content(printable(file), path := expanded(file).absolute())  # A worker has its own folder.
-    with explained(content.name):
+    name, path = printable(file), expanded(file).absolute()  # A worker has its own working folder.
+    content = Content(name, path)
+    with explained(name):
         size, is_pipe = path.stat().st_size, not path.is_file()
-    if not is_pipe:
-        start, whole = content.head(4), [Whole(content if runner.is_remote else file)]
-        if start == PARQUET:
-            return _cut_parquet(content, share) or whole
-        is_packed = start.startswith(GZIP)
-        if (
-            start in (ZIP, OLD_EXCEL)
-            or (_unpacked_size(content, size) if is_packed else size) <= WHOLE_BYTES // share
-        ):
-            return whole
-        if not is_packed:
-            encoding = options.encoding or detected_encoding(content)
-            if is_cut_in_place(content.head(HEAD_BYTES), encoding):
-                return stretches(Text(content.name, path, size, encoding), options, like, runner)
-        if runner.is_remote:
-            return whole
+    start, whole = b"" if is_pipe else content.head(4), [Whole(content if runner.is_remote else file)]
+    if start == PARQUET:
+        return _cut_parquet(content, share) or whole
+    is_packed = start.startswith(GZIP)
+    is_small = (_unpacked_size(content, size) if is_packed else size) <= WHOLE_BYTES // share
+    if not is_pipe and (is_small or start in (ZIP, OLD_EXCEL)):
+        return whole
+    if not (is_pipe or is_packed):
+        encoding = options.encoding or detected_encoding(content)
+        if is_cut_in_place(content.head(HEAD_BYTES), encoding):
+            return stretches(Text(name, path, size, encoding), options, like, runner)
+    if runner.is_remote and not is_pipe:
+        return whole
     with content.open() as stream:
-        return _cut_stream(content.name, stream, options, like, runner)
+        return _cut_stream(name, stream, options, like, runner)
 
 
 def _unpacked_size(content: Content, size: int) -> int:

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from plumbfit.rows import Floats
 from plumbfit.tables.cells.numerals import parse_numerals
-from plumbfit.tables.columns import Floats
 
 _SPREADSHEET_ERRORS = ("#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 _DASHES = ("-", "--", "---", "\N{EN DASH}", "\N{EM DASH}")

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from plumbfit.findings import Finding, InputError
 from plumbfit.findings.reading import NONFINITE
 from plumbfit.findings.wording import counted, quoted
+from plumbfit.rows import Floats
 from plumbfit.tables import limits
-from plumbfit.tables.columns import Column, ColumnFormat, Floats, NumberColumn
+from plumbfit.tables.columns import Column, ColumnFormat, NumberColumn
 from plumbfit.tables.derive.syntax import Apply, Load, Step, compile_expression
 from plumbfit.tables.derive.values import ExpressionError, Value, as_numbers
 from plumbfit.tables.table import Table

@@ -11,8 +11,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from plumbfit.rows import Floats
 from plumbfit.tables.cells.text import canonical, padded
-from plumbfit.tables.columns import DateColumn, Floats, TextColumn
+from plumbfit.tables.columns import DateColumn, TextColumn
 from plumbfit.tables.derive.values import ExpressionError, Number, Value, as_dates, as_numbers
 
 _MANY = 10_000

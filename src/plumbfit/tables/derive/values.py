@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from plumbfit.findings.wording import quoted
+from plumbfit.rows import Floats
 from plumbfit.tables.cells.dates import parse_dates
-from plumbfit.tables.columns import DateColumn, Dates, Floats, NumberColumn, TextColumn
+from plumbfit.tables.columns import DateColumn, Dates, NumberColumn, TextColumn
 
 
 class ExpressionError(Exception):

@@ -56,7 +56,7 @@ def _has_padded_number(data: bytes, separator: str) -> bool:
     for start in range(0, len(codes), _BYTES_IN_CACHE):
         block = codes[start : start + _BYTES_IN_CACHE + 2]
         before = block[:-2]
-        starts = (before == ord(separator)) | (before <= ord('"'))
+        starts = (before == ord(separator)) | (before == ord("\n")) | (before == ord('"'))
         if (starts & (block[1:-1] == ord("0")) & (block[2:] - ord("0") < 10)).any():
             return True
     return False
