@@ -35,7 +35,7 @@ def class_totals(rows: RowSet, classes: int) -> Floats:
 
 
 def class_counts(rows: RowSet, classes: int) -> Index:
-    return class_totals(rows, classes)[0].astype(np.intp)
+    return np.asarray(class_totals(rows, classes)[0], dtype=np.intp)
 
 
 def class_weights(rows: RowSet, classes: int) -> Floats:

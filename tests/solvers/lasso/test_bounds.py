@@ -18,7 +18,7 @@ from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.lasso import tall, wide
 from plumbfit.solvers.lasso.evidence import Evidence
 from plumbfit.solvers.lasso.optimality import Optimality
-from plumbfit.solvers.lasso.penalty import Penalty
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.settings import Settings
 from plumbfit.solvers.wide import shape
 from plumbfit.summary import Sample

@@ -50,7 +50,7 @@ def test_answers_are_optimal(penalty, classes, scaler, intercept):
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_wide_rows_dense_or_sparse(penalty, classes, monkeypatch):
-    monkeypatch.setattr(proximal, "_MOST_FORMED", 40)
+    monkeypatch.setattr(proximal, "_WORTH_SWEEPS", 40)
     rng = np.random.default_rng(2)
     x = sparse.random_array((120, 600), density=0.1, rng=rng).toarray()
     x[:, 0] = 1.7e9 + rng.normal(size=len(x))

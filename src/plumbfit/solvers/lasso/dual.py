@@ -8,8 +8,8 @@ each row. So a full step that changes no sign is the last but for rounding.
 import numpy as np
 
 from plumbfit.rows import Flags, Floats
-from plumbfit.solvers.lasso.penalty import Penalty
 from plumbfit.solvers.lasso.quadratic import Minimum
+from plumbfit.solvers.penalty import Penalty
 
 # A warm start takes three or four.
 _MOST_STEPS = 500

@@ -15,8 +15,8 @@ from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.check import in_both_norms, natural_size, relative, yardsticks
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.lasso.peeling import floor_under
-from plumbfit.solvers.lasso.penalty import Penalty
 from plumbfit.solvers.lasso.sparse import as_csc
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.solution import Check
 from plumbfit.summary.lines import Lines
 

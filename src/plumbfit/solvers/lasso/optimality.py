@@ -14,7 +14,7 @@ from plumbfit.rows import Flags, Floats
 from plumbfit.rows.arrays import norm
 from plumbfit.solvers.check import Enclosure, held_by_ridge, whitened_gradient
 from plumbfit.solvers.curvature import QR_NOISE, Curvature, factorise
-from plumbfit.solvers.lasso.penalty import Penalty
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.residuals import Residuals
 

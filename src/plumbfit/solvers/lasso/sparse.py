@@ -13,8 +13,8 @@ from scipy.sparse import csc_array
 
 from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import ROUNDOFF
-from plumbfit.solvers.lasso.penalty import least_subgradient
 from plumbfit.solvers.lasso.quadratic import Minimum, minimise_along
+from plumbfit.solvers.penalty import least_subgradient
 from plumbfit.solvers.wide.krylov import conjugate_gradients
 from plumbfit.summary.compiled import Array, compiled
 

@@ -12,9 +12,9 @@ from plumbfit.solvers.check import Enclosure, refuse_underflow
 from plumbfit.solvers.curvature import Curvature
 from plumbfit.solvers.grids import lasso_grid
 from plumbfit.solvers.lasso.optimality import Optimality
-from plumbfit.solvers.lasso.penalty import Penalty
 from plumbfit.solvers.lasso.quadratic import Minimum, minimise_along
 from plumbfit.solvers.lasso.ties import smallest
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.redundancy import involved, redundancy_findings
 from plumbfit.solvers.residuals import measure, starts_precise

@@ -13,11 +13,11 @@ from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.grids import lasso_grid
 from plumbfit.solvers.lasso import tall
 from plumbfit.solvers.lasso.evidence import Evidence
-from plumbfit.solvers.lasso.penalty import Penalty
 from plumbfit.solvers.lasso.quadratic import Minimum
 from plumbfit.solvers.lasso.sparse import MOST_FACTORED
 from plumbfit.solvers.lasso.ties import twins
 from plumbfit.solvers.lasso.working_sets import follow
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.solution import Solution
 from plumbfit.solvers.solver import Solver

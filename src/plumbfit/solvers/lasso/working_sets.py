@@ -15,10 +15,10 @@ from scipy.sparse import issparse
 from plumbfit.rows import Floats, Index, single_threaded_blas
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.lasso.dual import minimise_by_rows
-from plumbfit.solvers.lasso.penalty import Penalty
 from plumbfit.solvers.lasso.quadratic import Minimum, minimise_along
 from plumbfit.solvers.lasso.sparse import MOST_FACTORED, SparseQuadratic, as_csc
 from plumbfit.solvers.lasso.ties import shared_evenly, twins
+from plumbfit.solvers.penalty import Penalty
 
 _MOST_IN_BATCH = 16
 _CELLS_IN_BATCH = 2**22

@@ -21,9 +21,9 @@ from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
 from plumbfit.solvers.check import held_by_ridge, in_both_norms, natural_size, relative
 from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.evidence import Evidence, worst_score_error
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import Hessian, Whitener
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.solution import Check
 
 # Past this the argument still holds for a while, but the bound is far from verifying anything.
@@ -35,13 +35,9 @@ UNPROVEN = Check(math.inf)
 
 def subgradient(task: Task, evidence: Evidence, penalty: Penalty) -> tuple[Floats, Floats]:
     """The objective's least, and a bound on its error."""
-    least = penalty.least_subgradient(evidence.theta, evidence.gradient + penalty.pull(evidence.theta))
-    return least, evidence.error + _penalty_error(task, evidence.theta, penalty)
-
-
-def _penalty_error(task: Task, theta: Floats, penalty: Penalty) -> Floats:
-    """The penalty carries the scales' rounding."""
-    return np.asarray(task.problem.rounding * (np.abs(penalty.pull(theta)) + penalty.thresholds))
+    # The penalty carries the scales' rounding.
+    error = evidence.error + task.problem.rounding * penalty.size(evidence.theta)
+    return penalty.subgradient(evidence.gradient, evidence.theta), error
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +96,7 @@ class Region:
             evidence = replace(evidence, gradient=evidence.gradient - evidence.gradient.mean(axis=0))
             exposed -= exposed.mean(axis=0)
         gradient = subgradient(self.task, evidence, self.penalty)[0]
-        error = _penalty_error(self.task, evidence.theta, self.penalty)
+        error = self.task.problem.rounding * self.penalty.size(evidence.theta)
         error += (len(matrix) + 4) * ROUNDOFF * np.abs(gradient)
         error += 2 * ROUNDOFF * np.abs(self.evidence.gradient).sum(axis=0)
         from_rows = norm(np.tensordot(evidence.error[:, used], np.abs(exposed)))

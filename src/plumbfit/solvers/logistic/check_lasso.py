@@ -14,9 +14,9 @@ from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
 from plumbfit.solvers.logistic.check import UNPROVEN, Region, fitted_size, shift_of, slack_of, subgradient
 from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.evidence import Evidence
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import MOST_FORMED, Whitener, pin_shifts
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.redundancy import involved
 from plumbfit.solvers.solution import Check
 

@@ -13,8 +13,8 @@ from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
 from plumbfit.solvers.logistic.check import UNPROVEN, coefficient_bound, subgradient
 from plumbfit.solvers.logistic.evidence import Evidence, of_scores
 from plumbfit.solvers.logistic.loss import chances
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.task import Task
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.solution import Check
 
 # Moves of the intercepts this small leave over half of the curvature.

@@ -11,10 +11,10 @@ from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.solvers.logistic.loss import chances, curving
 from plumbfit.solvers.logistic.newton import QuasiNewton
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.search import Aim, Outcome, minimised
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import MOST_FORMED, Hessian
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.wide.krylov import conjugate_gradients
 
 # A step need only be as accurate as Newton's own progress, which the last step shows.
@@ -47,7 +47,7 @@ def hessian_product(task: Task, scores: Floats) -> Callable[[Floats], Floats]:
 
 
 class Conjugate:
-    """Fits one task at any penalties. If the products of a fit cost as much as Hessians, it turns to those."""
+    """Fits one task at any penalties. Once a fit's products cost as much as Hessians, it turns to those."""
 
     def __init__(self, task: Task) -> None:
         self.task, self.turned = task, False

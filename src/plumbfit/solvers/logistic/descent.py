@@ -5,8 +5,7 @@ critical rate comes from that bound, so any rate under it settles. A larger one 
 loss flattens as it falls, unless it is past the limit that the curvature at the answer sets.
 """
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
@@ -23,14 +22,13 @@ from plumbfit.solvers.logistic.check import fitted_size
 from plumbfit.solvers.logistic.fitting import Fitter
 from plumbfit.solvers.solution import Descent, Solution
 from plumbfit.solvers.spectrum import Spectrum
-from plumbfit.solvers.stepping import AIM, NAME, Leg, Run, descend, serves_a_fold, verdict
+from plumbfit.solvers.stepping import NAME, Leg, Run, descend, serves_a_fold, verdict
+from plumbfit.solvers.stepwise import Stepwise
 
 # Unless the user says otherwise, a descent reads about this many cells, or makes the fewest updates.
 _CELLS_READ, _FEWEST_UPDATES = 2**33, 1000
 # However few the rows, an update takes as long as reading this many cells.
 _CELLS_FOR_OVERHEAD = 2**19
-# The critical rate is reported to many digits, while the smallest eigenvalue only tunes the automatic one.
-_LARGEST_WITHIN, _SMALLEST_WITHIN = 1e-10, 1e-2
 # Near the bottom, a cost that falls can seem to rise by this much.
 _COST_NOISE = 2.0**-40
 _UPDATES_WATCHED = 16
@@ -64,13 +62,13 @@ def solve(fitter: Fitter, alpha: float) -> Solution:
     )
 
 
-class Hill:
+class Hill(Stepwise):
     """A `Surface` whose points hold each equation's scaled coefficients and intercept."""
 
     def __init__(self, fitter: Fitter, alpha: float) -> None:
         self._fitter, self._alpha, self._task = fitter, alpha, fitter.task
         self.problem, self._penalty = fitter.task.problem, fitter.task.penalty(alpha)
-        self._means = Coordinates(self.problem).means
+        self._means, self.start = Coordinates(self.problem).means, np.zeros(self._task.shape)
 
     @cached_property
     def best(self) -> Solution:
@@ -80,7 +78,7 @@ class Hill:
     @cached_property
     def spectrum(self) -> Spectrum:
         """Of the bound on the Hessian."""
-        return self._spectrum_at(np.zeros(self._task.shape), max(self._task.shape[0] / 2, 1.0))
+        return self._spectrum_at(self.start, max(self._task.shape[0] / 2, 1.0))
 
     def descended(self) -> Run:
         rate, rows = self.problem.settings.learning_rate, self._task.rows
@@ -92,20 +90,7 @@ class Hill:
     def diverges(self, rate: float) -> bool:
         if rate <= self.spectrum.critical_learning_rate or not self.best.check.verified:
             return False
-        return rate > self._near_bottom.critical_learning_rate
-
-    def trajectory(self, rate: float) -> Iterator[Leg]:
-        return self._from(np.zeros(self._task.shape), rate)
-
-    def updates_needed(self, run: Run) -> float:
-        """As if all the error that is left lay along the direction that shrinks most slowly."""
-        tol, (leg, _) = self.problem.settings.tol, self._leg(run.theta)
-        excess = float(leg.steepness()[0] / tol if tol else leg.expected_error()[0] / AIM)
-        steps = run.rate * self._near_bottom.values
-        slowest = min(float(np.minimum(steps, 2 - steps).min(initial=1.0)), 0.5)
-        if excess <= 1:
-            return 0
-        return float(np.ceil(math.log(excess) / -math.log1p(-slowest))) if slowest > 0 else math.inf
+        return rate > self.near_bottom.critical_learning_rate
 
     def standard(self, theta: Floats) -> Floats:
         columns, point = self._task.columns, theta.copy()
@@ -143,16 +128,10 @@ class Hill:
         return fitted_size(self._task.design, self._bottom)
 
     @cached_property
-    def _near_bottom(self) -> Spectrum:
+    def near_bottom(self) -> Spectrum:
         return self._spectrum_at(self._bottom, 1.0)
 
-    def _from(self, theta: Floats, rate: float) -> Iterator[Leg]:
-        while True:
-            leg, gradient = self._leg(theta)
-            yield leg
-            theta = theta - rate * gradient
-
-    def _leg(self, theta: Floats) -> tuple[Leg, Floats]:
+    def look(self, theta: Floats) -> tuple[Leg, Floats]:
         point = self.standard(theta)
         costs, gradients = self._task.design.evaluate(point[None])
         gradient = self._scaled(gradients[0] + self._penalty.pull(point)) * (not self._task.is_trivial)
@@ -166,7 +145,8 @@ class Hill:
         if run.costs[-1] > run.costs[0]:
             return True
         points = [
-            self.standard(leg.points[0]) for leg in islice(self._from(run.theta, run.rate), _UPDATES_WATCHED)
+            self.standard(leg.points[0])
+            for leg in islice(self.trajectory(run.rate, run.theta), _UPDATES_WATCHED)
         ]
         values = self._task.design.evaluate(np.array(points))[0] + [self._penalty(point) for point in points]
         return bool((np.diff(values) > _COST_NOISE).any())
@@ -191,7 +171,7 @@ class Hill:
             return self._scaled(multiple * product(direction) + self._penalty.pull(direction)).ravel()
 
         if task.wide:
-            return Spectrum(self._extremes(curved), np.empty((0, size)))
+            return self.extremes(curved)
         values = np.linalg.eigvalsh(np.array([curved(line) for line in np.eye(size)]))[::-1]
         return Spectrum(values[values > size * ROUNDOFF * values[0]], np.empty((0, size)))
 
@@ -202,16 +182,3 @@ class Hill:
             return hessian_product(self._task, self._task.design.scores(point))
         hessian = self._task.design.hessian(point)
         return lambda direction: hessian.dot(direction.ravel()).reshape(point.shape)
-
-    def _extremes(self, curved: Callable[[Floats], Floats]) -> Floats:
-        """The largest eigenvalue, and the smallest that the descent has to creep along."""
-        from plumbfit.solvers.wide.krylov import extreme_eigenvalue
-
-        pull = self._leg(np.zeros(self._task.shape))[1].ravel()
-        anywhere = np.random.default_rng(0).standard_normal(len(pull))
-        largest = extreme_eigenvalue(curved, anywhere, largest=True, tolerance=_LARGEST_WITHIN)
-        if not pull.any():
-            return np.array([largest])
-        return np.array(
-            [largest, max(extreme_eigenvalue(curved, pull, largest=False, tolerance=_SMALLEST_WITHIN), 0)]
-        )

@@ -58,14 +58,17 @@ class FarRows:
                 break
             if spread < whole.moments.std[column] / _FAR:
                 near.scaling = whole.scaling
-                return cls(near, near.moments.weight / whole.moments.weight, tuple(far), rest.names[column])
+                share = float(near.moments.weight / whole.moments.weight)
+                return cls(near, share, tuple(far), rest.names[column])
         return None
 
     def are_settled(self, predictor: Predictor) -> bool:
         """Whether their margins are huge for every answer within what the check verifies of this one."""
         near, active = self.near, self.near.active
         slopes, centre = np.atleast_2d(predictor.slopes.T), near.moments.mean[:-1] * near.settings.intercept
-        size = math.hypot(norm(slopes[:, active] * near.reach[active] * near.spread), norm(predictor(centre[None])))
+        size = math.hypot(
+            norm(slopes[:, active] * near.reach[active] * near.spread), norm(predictor(centre[None]))
+        )
         # The slopes and the levels are each that near, and a margin is the difference of two scores.
         doubt = 4 * VERIFIED_WITHIN * max(size, 1.0)
         classes = np.arange(len(slopes)) if len(slopes) > 1 else np.ones(1)
@@ -86,4 +89,6 @@ def _divided(problem: Problem, column: int, distance: float) -> list[RowSet]:
     deviation = Predictor(
         np.zeros(problem.width), (np.arange(problem.width) == column) * 1.0, -problem.moments.mean[column]
     )
-    return problem.sample.rows.divide(lambda shard, _: (abs(deviation.predict(shard)) > distance).view(np.int8))
+    return problem.sample.rows.divide(
+        lambda shard, _: (abs(deviation.predict(shard)) > distance).view(np.int8)
+    )

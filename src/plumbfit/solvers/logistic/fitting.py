@@ -12,13 +12,13 @@ from plumbfit.rows.arrays import norm
 from plumbfit.solvers.curvature import Curvature, factorise
 from plumbfit.solvers.logistic import newton
 from plumbfit.solvers.logistic.loss import chances
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.proximal import Proximal
 from plumbfit.solvers.logistic.search import Aim, Outcome, follow
 from plumbfit.solvers.logistic.separation import Separation, Watch
 from plumbfit.solvers.logistic.subsample import Subsample
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import Whitener
+from plumbfit.solvers.penalty import Penalty
 
 if TYPE_CHECKING:
     from plumbfit.solvers.logistic.conjugate import Conjugate

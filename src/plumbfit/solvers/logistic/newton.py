@@ -11,10 +11,10 @@ from dataclasses import replace
 import numpy as np
 
 from plumbfit.rows import Floats
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.search import Aim, Outcome, follow, minimised, run, search
 from plumbfit.solvers.logistic.subsample import Subsample
 from plumbfit.solvers.logistic.whitener import Hessian, Whitener
+from plumbfit.solvers.penalty import Penalty
 
 # Passes are bound by memory and Hessians by arithmetic, which makes one cost a pass for each so many entries.
 ENTRIES_FOR_A_PASS = 15

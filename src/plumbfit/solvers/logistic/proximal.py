@@ -9,13 +9,13 @@ from plumbfit.solvers.lasso.quadratic import minimise
 from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.loss import chances, curving, losses_and_residuals
 from plumbfit.solvers.logistic.newton import ENTRIES_FOR_A_PASS, GOOD_PROGRESS
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.search import Aim, Outcome, Steps, minimised
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import pin_shifts
+from plumbfit.solvers.penalty import Penalty, least_subgradient
 
 # Beyond this many coefficients, sweeps over sparse columns are quicker than their Hessian.
-_MOST_FORMED = 500
+_WORTH_SWEEPS = 500
 _FEWEST_ADMITTED = 32
 # A column this near its threshold is likely to cross it once the others have moved.
 _NEARLY = 0.9
@@ -90,7 +90,9 @@ class _SparseSteps:
         scores, step = design.scores(theta), np.zeros_like(theta)
         p, curve = chances(scores), curving(scores)
         residuals = losses_and_residuals(scores, piece.marks)[1]
-        tolerance = _STEP_ACCURACY * float(np.abs(self._penalty.least_subgradient(theta, gradient)).max())
+        tolerance = _STEP_ACCURACY * float(
+            np.abs(least_subgradient(gradient, self._penalty.thresholds, theta)).max()
+        )
         for own in list(range(len(theta))) * (1 if len(theta) == 1 else _CLASS_SWEEPS):
             pull = (residuals + curve(design.scores(step)))[own] * piece.shares
             weights = p[own] * np.delete(p, own, axis=0).sum(axis=0) * piece.shares
@@ -142,7 +144,7 @@ class Proximal:
         task = self._task
         entries = task.entries(columns)
         design, own = task.taken(columns), penalty[entries]
-        swept = task.rows.is_sparse and len(columns) * len(theta) > _MOST_FORMED
+        swept = task.rows.is_sparse and len(columns) * len(theta) > _WORTH_SWEEPS
         steps: Steps = _SparseSteps(design, own) if swept else _DenseSteps(CostHessian(design), own)
         outcome = minimised(design, theta[:, entries], own, steps, aim)
         whole = np.zeros_like(theta)

@@ -14,7 +14,7 @@ import numpy as np
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF
 from plumbfit.solvers.logistic.design import Design
-from plumbfit.solvers.logistic.penalty import Penalty
+from plumbfit.solvers.penalty import Penalty
 
 _ARMIJO = 1e-4
 # Steps too small for the objective to notice are taken on trust, until this many in a row gain nothing.

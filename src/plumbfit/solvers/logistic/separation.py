@@ -17,11 +17,11 @@ from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.solvers.logistic import newton
 from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.loss import Pairs, extreme_margins, margins, own_classes
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.pieces import Piece
 from plumbfit.solvers.logistic.search import Aim
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import Hessian
+from plumbfit.solvers.penalty import Penalty
 
 # Steps towards a minimum soon shrink much faster than this. Those towards none do not shrink at all.
 _PERSISTENT = 0.4

@@ -11,8 +11,8 @@ from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.classes import class_totals
 from plumbfit.solvers.columns import StandardColumns
 from plumbfit.solvers.logistic.design import Design, stream
-from plumbfit.solvers.logistic.penalty import Penalty
 from plumbfit.solvers.logistic.pieces import ImplicitPiece, Piece, SparsePiece
+from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.problem import Problem
 
 # A class that no training row holds is given the chance of half a row, as Jeffreys' prior would give it.

@@ -1,7 +1,5 @@
 """Full-batch gradient descent from zeros, with a pass over the rows for each update."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,14 +12,11 @@ from plumbfit.solvers.coordinates import Coordinates
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.solution import Descent, Solution
 from plumbfit.solvers.spectrum import Spectrum
-from plumbfit.solvers.stepping import AIM, NAME, Leg, Run, descend, serves_a_fold, verdict
+from plumbfit.solvers.stepping import NAME, Leg, descend, serves_a_fold, verdict
+from plumbfit.solvers.stepwise import Stepwise
 from plumbfit.solvers.wide.certificate import measure
-from plumbfit.solvers.wide.krylov import extreme_eigenvalue
 from plumbfit.solvers.wide.ridge import DEFAULT_MAX_ITER, Outcome, refine
 from plumbfit.solvers.wide.system import System
-
-# The critical rate is reported to many digits, while the smallest eigenvalue only tunes the automatic one.
-_LARGEST_WITHIN, _SMALLEST_WITHIN = 1e-10, 1e-2
 
 
 def estimate(problem: Problem, alpha: float) -> Predictor | None:
@@ -56,12 +51,13 @@ def solve(problem: Problem, alpha: float) -> Solution:
     )
 
 
-class Slope(Coordinates):
+class Slope(Coordinates, Stepwise):
     """A `Surface` that is known only through products with the rows."""
 
     def __init__(self, problem: Problem, alpha: float) -> None:
         super().__init__(problem)
         self._alpha, self._system = alpha, System(StandardColumns(problem), penalised=True)
+        self.start = np.zeros(len(self.means))
 
     @cached_property
     def bottom(self) -> Outcome:
@@ -70,18 +66,13 @@ class Slope(Coordinates):
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        """The Hessian's largest eigenvalue, and the smallest that the descent has to creep along."""
-        size, pull = len(self.means), self._look(np.zeros(len(self.means)))[2]
-        if not size:
-            return Spectrum(np.empty(0), np.empty((0, 0)))
-        anywhere = np.random.default_rng(0).standard_normal(size)
-        largest = extreme_eigenvalue(self._hessian_times, anywhere, largest=True, tolerance=_LARGEST_WITHIN)
-        smallest = largest
-        if pull.any():
-            smallest = extreme_eigenvalue(
-                self._hessian_times, pull, largest=False, tolerance=_SMALLEST_WITHIN
-            )
-        return Spectrum(np.array([largest, max(smallest, 0.0)]), np.empty((0, size)))
+        return (
+            self.extremes(self._hessian_times) if self.start.size else Spectrum(np.empty(0), np.empty((0, 0)))
+        )
+
+    @property
+    def near_bottom(self) -> Spectrum:
+        return self.spectrum
 
     @property
     def condition_number(self) -> float:
@@ -94,40 +85,18 @@ class Slope(Coordinates):
     def diverges(self, rate: float) -> bool:
         return rate > self.spectrum.critical_learning_rate
 
-    def trajectory(self, rate: float) -> Iterator[Leg]:
-        theta = np.zeros(len(self.means))
-        while True:
-            leg, gradient = self._leg(theta)
-            yield leg
-            theta = theta - rate * gradient
-
-    def updates_needed(self, run: Run) -> float:
-        """As if all the error that is left lay along the direction that shrinks most slowly."""
-        tol, (leg, _) = self.problem.settings.tol, self._leg(run.theta)
-        excess = float(leg.steepness()[0] / tol if tol else leg.expected_error()[0] / AIM)
-        if excess <= 1:
-            return 0
-        steps = run.rate * self.spectrum.values
-        shrink = -math.log1p(-min(float(np.minimum(steps, 2 - steps).min()), 0.5))
-        return float(np.ceil(math.log(excess) / shrink)) if shrink else math.inf
-
-    def _leg(self, theta: Floats) -> tuple[Leg, Floats]:
-        residuals, mean, gradient = self._look(theta)
-
-        def error() -> float:
-            ball = self.bottom.ball
-            return ball.relative_error(ball.gap(theta[: self.size], residuals), abs(mean), 0.0)
-
-        cost = residuals.dot(residuals) + mean * mean
-        return Leg.at(theta, cost, lambda: float(self.steepness(gradient)), error), gradient
-
-    def _look(self, theta: Floats) -> tuple[Floats, float, Floats]:
-        """The centred residuals, the mean residual and the gradient."""
+    def look(self, theta: Floats) -> tuple[Leg, Floats]:
         b = theta[: self.size]
         residuals, mean = self._system.y - self._system.times(b), theta.dot(self.means) - self.target
         gradient = mean * self.means
         gradient[: self.size] += self._alpha * b - self._system.transposed_times(residuals)
-        return residuals, mean, gradient
+
+        def error() -> float:
+            ball = self.bottom.ball
+            return ball.relative_error(ball.gap(b, residuals), abs(mean), 0.0)
+
+        cost = residuals.dot(residuals) + mean * mean
+        return Leg.at(theta, cost, lambda: float(self.steepness(gradient)), error), gradient
 
     def _hessian_times(self, theta: Floats) -> Floats:
         b, product = theta[: self.size], theta.dot(self.means) * self.means

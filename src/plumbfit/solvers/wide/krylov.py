@@ -1,7 +1,7 @@
 """Methods that know a symmetric semi-definite matrix `K` only by its products with vectors."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 

@@ -23,7 +23,7 @@ _ITERATIONS_ON_PATH = 1000
 
 
 class Wide:
-    """BLAS is held to one thread throughout: the passes use the cores, and no bit may depend on their number."""
+    """BLAS is held to one thread: the passes use the cores, and no bit may depend on their number."""
 
     def __init__(self, settings: Settings, *, falls_back: bool) -> None:
         self._descends, self._falls_back = settings.descends, falls_back

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -22,13 +23,18 @@ _MOST_OF_THRESHOLD = 2.0**-20
 
 @dataclass(frozen=True, eq=False)
 class Penalty:
-    """`norm(ridge * beta)^2 / 2 + thresholds @ abs(beta)`. For several alphas, each has a row."""
+    """`norm(ridge * beta)^2 / 2 + thresholds @ abs(beta)`.
+
+    For several alphas, each has a row. A classifier's `beta` has a row for each equation instead, and ends
+    with the intercept, whose ridge and threshold are 0.
+    """
 
     ridge: Floats
     thresholds: Floats
 
     @classmethod
     def of(cls, problem: Problem, alpha: Floats | float, columns: Index | slice = slice(None)) -> Penalty:
+        """A lasso's or an elastic net's, for regression."""
         share, stretch = problem.settings.l1_share, problem.stretch[columns]
         with np.errstate(over="ignore", under="ignore"):
             ridge = np.multiply.outer(np.sqrt(alpha * (1 - share)), stretch)
@@ -37,6 +43,27 @@ class Penalty:
 
     def __getitem__(self, key: Index | int) -> Penalty:
         return Penalty(self.ridge[key], self.thresholds[key])
+
+    def __call__(self, beta: Floats) -> float:
+        shrunk = self.ridge * beta
+        corners = float(np.abs(beta).dot(self.thresholds).sum()) if self.has_corners else 0.0
+        return float(np.vdot(shrunk, shrunk)) / 2 + corners
+
+    @cached_property
+    def has_corners(self) -> bool:
+        return bool(self.thresholds.any())
+
+    def rise_of_corners(self, beta: Floats, step: Floats) -> float:
+        """Taken from the step wherever the sign stays, since a difference would lose its digits."""
+        if not self.has_corners:
+            return 0.0
+        moved = beta + step
+        rises = np.where(beta * moved > 0, np.sign(beta) * step, np.abs(moved) - np.abs(beta))
+        return float(rises.dot(self.thresholds).sum())
+
+    def pull(self, beta: Floats) -> Floats:
+        """The gradient of the smooth part."""
+        return self.ridge * (self.ridge * beta)
 
     @property
     def diagonal(self) -> Floats:
@@ -53,11 +80,11 @@ class Penalty:
 
     def subgradient(self, gradient: Floats, beta: Floats) -> Floats:
         """The objective's smallest subgradient, given the cost's gradient. It is 0 only at an answer."""
-        return least_subgradient(gradient + self.diagonal * beta, self.thresholds, beta)
+        return least_subgradient(gradient + self.pull(beta), self.thresholds, beta)
 
     def size(self, beta: Floats) -> Floats:
         """How large the penalty's own part of each entry of a subgradient can be."""
-        return self.diagonal * np.abs(beta) + self.thresholds
+        return np.abs(self.pull(beta)) + self.thresholds
 
     def distance_within_ball(self, ratio: float, beta: Floats, mean_square: float) -> float:
         """A bound on `d = norm_H(beta - exact)` from a subgradient `e` with `abs(e) <= ratio * thresholds`.
