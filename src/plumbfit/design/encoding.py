@@ -13,7 +13,7 @@ from plumbfit.rows import Index
 MOST_LEVELS = 10_000
 OTHER = "(other)"
 REFERENCE, UNKNOWN = -1, -2
-# Levels this close to the commonest count as tied with it, so a few rows more or less keep the same reference.
+# Levels this close to the commonest tie with it, so a few rows more or less keep the same reference.
 _NEARLY_AS_COMMON = 0.8
 
 

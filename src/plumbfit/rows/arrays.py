@@ -17,6 +17,8 @@ SMALLEST = 2.0**-1022
 
 # Products of four numbers of this size, summed over any number of rows, stay inside float64.
 _ORDINARY = 2.0**200
+# `hypot` is safe at any magnitude, and for more entries than this, slow.
+_FEW_ENTRIES = 1000
 
 
 def power_of_two(magnitude: ArrayLike) -> Floats:
@@ -26,9 +28,14 @@ def power_of_two(magnitude: ArrayLike) -> Floats:
     return power
 
 
+def power_of_two_below(magnitude: float) -> float:
+    """`power_of_two` of one number, several times sooner."""
+    return math.ldexp(0.5, math.frexp(max(magnitude, SMALLEST))[1])
+
+
 def is_extreme(magnitude: Floats) -> bool:
     """Whether arithmetic on numbers of these sizes could overflow or underflow."""
-    return bool(((magnitude > _ORDINARY) | ((magnitude < 1 / _ORDINARY) & (magnitude > 0))).any())
+    return bool(np.count_nonzero((magnitude > _ORDINARY) | ((magnitude < 1 / _ORDINARY) & (magnitude > 0))))
 
 
 def norm(values: Floats) -> float:
@@ -36,7 +43,7 @@ def norm(values: Floats) -> float:
     flat = values.ravel(order="K")
     if 1 / _ORDINARY < (squares := np.vdot(flat, flat)) < _ORDINARY:
         return math.sqrt(squares)
-    largest = float(np.abs(flat).max(initial=0.0))
+    largest = float(np.abs(flat).max()) if np.count_nonzero(flat) else 0.0
     if not 0 < largest < np.inf:
         return largest
     flat = flat / largest
@@ -45,6 +52,8 @@ def norm(values: Floats) -> float:
 
 def row_norms(matrix: Floats) -> Floats:
     """`norm` of each row."""
+    if matrix.size <= _FEW_ENTRIES:
+        return np.asarray(np.hypot.reduce(matrix, axis=1, initial=0.0))
     with np.errstate(over="ignore", under="ignore"):
         squares = np.einsum("ij,ij->i", matrix, matrix)
     lengths, extreme = np.sqrt(squares), ~((squares > 1 / _ORDINARY) & (squares < _ORDINARY))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -68,12 +69,7 @@ class Shape(ABC):
     @property
     def block_size(self) -> int:
         """How many rows are read, and filled in if they are sparse, at a time."""
-        cached, most = (_rows_within(cells, self.width) for cells in (_CELLS_IN_BLOCK, _MOST_CELLS_IN_BLOCK))
-        # Multiplying a block out fills a square matrix, which takes a few rows for each column to repay.
-        fewest = max(_FEWEST_ROWS_IN_BLOCK, 2 << self.width.bit_length())
-        size = min(max(cached, fewest), _MOST_ROWS_IN_BLOCK, most)
-        # Columns a power of two long would all compete for the same few places in the cache.
-        return size - 8 if size >= _FEWEST_ROWS_IN_BLOCK else size
+        return _block_size(self.width)
 
     @property
     def part_size(self) -> int:
@@ -164,11 +160,10 @@ class Rows(Shape):
         return self.x if everything else self.x[self.key]
 
     def blocks(self) -> Iterator[Block]:
-        size = self.block_size
-        # A table hands out its rows with a call for each column, which only many rows repay.
-        by_column = not (isinstance(self.x, np.ndarray) or self.is_sparse)
-        rows = min(_MOST_ROWS_IN_BLOCK, _rows_within(_CELLS_IN_READ, self.width))
-        span = size * max(rows // size, 1) if by_column else size
+        span = size = self.block_size
+        if not (isinstance(self.x, np.ndarray) or self.is_sparse):
+            # A table hands out its rows with a call for each column, which only many rows repay.
+            span *= max(min(_MOST_ROWS_IN_BLOCK, _rows_within(_CELLS_IN_READ, self.width)) // size, 1)
         for start in range(0, len(self), span):
             x, y, weights = self.read(slice(start, start + span))
             for top in range(0, len(y), size):
@@ -176,17 +171,18 @@ class Rows(Shape):
                 yield Block(x[here], y[here], None if weights is None else weights[here])
 
     def parts(self, size: int | None = None) -> list[Rows]:
-        """Pieces of work for the runner, of at most `size` rows. They do not depend on the number of cores."""
-        total = len(self)
-        if size is None and not self.is_sparse:
-            # Rows that would make one part are still worth a few cores, and equal parts end together.
-            few = min(_rows_within(total * (self.width + _CELLS_FOR_ROW), _CELLS_IN_PART), _FEWEST_PARTS)
-            count = -(-total // self.part_size)
-            size = -(-total // (few if count <= few else count + count % 2))
-        size = size or self.part_size
+        """Pieces of work for the runner. They do not depend on the number of cores."""
+        total, size = len(self), size or (self.part_size if self.is_sparse else self._even_size())
         if total <= size:
             return [self]
         return [self.select(self.selection[start : start + size]) for start in range(0, total, size)]
+
+    def _even_size(self) -> int:
+        """Rows that would make one part are still worth a few cores, and equal parts end together."""
+        total = len(self)
+        few = min(_rows_within(total * (self.width + _CELLS_FOR_ROW), _CELLS_IN_PART), _FEWEST_PARTS)
+        count = -(-total // self.part_size)
+        return -(-total // (few if count <= few else count + count % 2))
 
     def reduce(self, work: Callable[[Rows], Result], merge: Callable[[Result, Result], Result]) -> Result:
         """One pass: `work` on each part, merged."""
@@ -231,6 +227,15 @@ class Rows(Shape):
         """One pass that gives a result for each row, in order."""
         results = spread_over_cores(lambda part: [work(block) for block in part.blocks()], self.parts())
         return np.concatenate([result for part in results for result in part])
+
+
+@lru_cache
+def _block_size(width: int) -> int:
+    cached, most = _rows_within(_CELLS_IN_BLOCK, width), _rows_within(_MOST_CELLS_IN_BLOCK, width)
+    # Multiplying a block out fills a square matrix, which takes a few rows for each column to repay.
+    size = min(max(cached, _FEWEST_ROWS_IN_BLOCK, 2 << width.bit_length()), _MOST_ROWS_IN_BLOCK, most)
+    # Columns a power of two long would all compete for the same few places in the cache.
+    return size - 8 if size >= _FEWEST_ROWS_IN_BLOCK else size
 
 
 def _rows_within(cells: int, width: int) -> int:

@@ -1,6 +1,8 @@
 """A linear function of the features, in the user's units."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -28,20 +30,21 @@ class Predictor:
         return values
 
     def predict(self, rows: Rows) -> Floats:
+        x: Any = rows.x
         if rows.is_sparse:
             slopes = np.ascontiguousarray(self.slopes)  # Or scipy would copy them for each part.
-            parts = spread_over_cores(
-                lambda part: framed(part.gathered(), self.origin) @ slopes, rows.parts()
+            return self._joined(lambda part: framed(part.gathered(), self.origin) @ slopes, rows.parts())
+        if hasattr(x, "times"):  # A table's features have a quicker product of their own.
+            return self._joined(
+                lambda part: x.times(part.key, self.origin, self.slopes), rows.parts(_ROWS_AT_ONCE)
             )
-        elif times := getattr(
-            rows.x, "times", None
-        ):  # A table's features have a quicker product of their own.
-            parts = spread_over_cores(
-                lambda part: times(part.key, self.origin, self.slopes), rows.parts(_ROWS_AT_ONCE)
-            )
-        else:
-            return rows.map(lambda block: self(block.x))
-        return np.asarray(np.concatenate(list(parts)) + self.level)
+        is_run = isinstance(x, np.ndarray) and isinstance(rows.selection, range) and x.flags.forc
+        if is_run and x.dtype == np.float64 and not self.origin.any():  # BLAS can read these where they are.
+            return self._joined(lambda part: part.gathered() @ self.slopes, rows.parts())
+        return rows.map(lambda block: self(block.x))
+
+    def _joined(self, product: Callable[[Rows], Floats], parts: list[Rows]) -> Floats:
+        return np.concatenate(list(spread_over_cores(lambda part: product(part) + self.level, parts)))
 
     @property
     def intercept(self) -> Floats:

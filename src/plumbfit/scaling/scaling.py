@@ -20,4 +20,4 @@ class Scaling:
     """The range of the training values."""
 
     def __getitem__(self, columns: slice | Index) -> Scaling:
-        return Scaling(**{name: vector[columns] for name, vector in vars(self).items()})
+        return Scaling(*[vector[columns] for vector in vars(self).values()])

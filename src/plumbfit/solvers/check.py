@@ -30,6 +30,7 @@ NEGLIGIBLE = 2.0**-40
 _LEVEL_SHARE = 2.0**-26
 # What the precise pass leaves in place of an exact 0.
 _PRECISE_NOISE = 2.0**-80
+_NEARLY_ONE = 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +121,10 @@ def in_both_norms(
     standard = measured(np.ones(len(stretch)))
     if is_zero(*standard[1:], unit):
         return standard[0] / unit
-    return np.maximum(over_size(*standard), over_size(*measured(stretch / stretch.max(initial=0.0))))
+    weights = stretch / stretch.max(initial=0.0)
+    if (least := weights.min(initial=1.0)) > _NEARLY_ONE:
+        return over_size(*standard) / least  # Weights change a relative error by their ratio at most.
+    return np.maximum(over_size(*standard), over_size(*measured(weights)))
 
 
 def held_by_ridge(force: Floats, ridge: Floats) -> Floats:
@@ -177,18 +181,18 @@ class Enclosure:
         level = [residuals.level, -residuals.mean, float(problem.mean.dot(step * problem.spread))]
         intercept = [*level, problem.origin[-1] / problem.target_unit]
         origin = problem.origin[problem.active] / problem.reach[problem.active]
-        if origin.any():
+        if np.count_nonzero(origin):
             intercept += np.concatenate([*two_product(-origin, residuals.slopes), origin * step]).tolist()
         predictor = problem.frame_predictor(slopes, _sum(level, problem.target_spread))
         return predictor, _sum(intercept, problem.target_spread) * problem.target_unit
 
     def check(self, predictor: Predictor) -> Check:
-        single = self.curvature.unique or self.curvature.ridge.any()
+        single = self.curvature.unique or self.curvature.is_penalised
         return Check(self.error_bound(predictor), "coefficients" if single else "fitted values")
 
     def error_bound(self, predictor: Predictor) -> float:
         problem, residuals = self.curvature.problem, self.residuals
-        if not self.curvature.unique and self.curvature.ridge.any():
+        if not self.curvature.unique and self.curvature.is_penalised:
             return math.inf  # The ridge makes one answer right, but is too weak to show which.
         slopes, level = problem.in_frame(predictor)
         moved = (slopes - residuals.slopes) * problem.spread
@@ -231,6 +235,8 @@ def enclose(curvature: Curvature, predictor: Predictor, *, precise: bool) -> Enc
     # Rounding in the product below is at most n roundings of `|W| |z|`, which the slack already exceeds.
     radius = (2 * slack * norm(whitened) + doubt) / (1 - slack) if slack < 1 else math.inf
     step = whitener.dot(whitened)
+    if not curvature.is_penalised:
+        return Enclosure(curvature, residuals, step, radius)
     # A standard column's gradient moves no further than the fitted values do, over the step and the radius.
     undone = curvature.ridge * (curvature.ridge * step)
     force = np.abs(residuals.gradient + pull - undone) + error + residuals.row_error

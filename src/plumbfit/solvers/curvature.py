@@ -49,6 +49,10 @@ class Curvature:
         return not self.redundant.size
 
     @property
+    def is_penalised(self) -> bool:
+        return bool(np.count_nonzero(self.ridge))
+
+    @property
     def minimiser(self) -> Floats:
         """The `beta` of least cost plus ridge penalty; among equals, the smallest."""
         beta: Floats = self.whitener.dot(self.projection)
@@ -77,8 +81,9 @@ class Curvature:
                 products[rows, rows] @ whitener[rows, own] + penalised[rows, own] * self.ridge[rows, None]
             )
             whitened = whitener[rows, above].T @ pulled
-            corner, rest = whitened[own], norm(whitened[: own.start])
-            norms += [norm(corner - np.eye(len(corner))), rest, rest]
+            corner = whitened[own]
+            corner.flat[:: len(corner) + 1] -= 1
+            norms += [norm(corner), 2**0.5 * norm(whitened[: own.start])]
         return math.hypot(*norms)
 
 
@@ -125,7 +130,7 @@ def from_products(problem: Problem, ridge: Floats, columns: Index) -> Curvature 
 def _cholesky(problem: Problem, ridge: Floats, columns: Index) -> Floats | None:
     """The upper triangular root of the Hessian, unless rounding has left it without one."""
     hessian, length = _products(problem, columns), np.hypot(1.0, ridge)
-    if penalised := ridge.any():  # The squares of a strong ridge could overflow.
+    if penalised := np.count_nonzero(ridge):  # The squares of a strong ridge could overflow.
         hessian = hessian / length / length[:, None]
         hessian.flat[:: len(length) + 1] += (ridge / length) ** 2
     try:

@@ -32,7 +32,8 @@ class Problem:
     def __init__(self, sample: Sample, settings: Settings, kind: type[Moments]) -> None:
         self.sample, self.settings = sample, settings
         self.moments = moments = sample.summary(kind)
-        self.active = np.flatnonzero(~moments.constant[:-1])
+        varies = ~moments.constant[:-1]
+        (self.active,) = varies.nonzero()
         """The features that vary."""
         self.unfinished: float | None = None
         """The largest alpha at which an unchecked answer stopped short of the minimum."""
@@ -42,7 +43,7 @@ class Problem:
         # The frame measures each column from `origin` in steps of `reach`, which leaves it within (-2, 2).
         mean = moments.mean
         far = np.abs(mean) / _FAR_FROM_ZERO > moments.std
-        far[:-1] &= ~moments.constant[:-1]
+        far[:-1] &= varies
         self.origin = np.where(far & settings.intercept, mean, 0.0)
         extent = np.maximum(moments.high - self.origin, self.origin - moments.low)
         self.reach = power_of_two(np.maximum(extent, ROUNDOFF * np.abs(self.origin)))
@@ -118,7 +119,7 @@ class Problem:
         return root if self.settings.intercept else np.vstack([root, mean])
 
     def _standardising(self) -> tuple[np.ndarray, Floats, Floats]:
-        kept, spread = np.append(self.active, self.width), np.append(self.spread, 1.0)
+        kept, spread = np.concatenate([self.active, [self.width]]), np.concatenate([self.spread, [1.0]])
         return kept, self._to_frame[kept] / spread, self.frame_mean[kept] / spread
 
     def predictor(self, beta: Floats, level: Floats | float | None = None) -> Predictor:
@@ -131,7 +132,7 @@ class Problem:
         slopes = np.zeros((*frame_slopes.shape[:-1], self.width))
         with np.errstate(over="ignore", under="ignore"):
             slopes[..., self.active] = np.ldexp(frame_slopes, self._slope_exponents)
-        if np.isinf(slopes).any():
+        if np.count_nonzero(np.isinf(slopes)):
             name = quoted(self.sample.table.names[np.argwhere(np.isinf(slopes))[0, -1]])
             raise InputError(f"The coefficient of {name} is too large for float64. Change the column's unit.")
         return Predictor(self.origin[:-1], slopes.T, self.origin[-1] + level * self.target_unit)

@@ -19,7 +19,7 @@ def involved(directions: Floats) -> np.ndarray:
 def redundancy_findings(curvature: Curvature) -> tuple[Finding, ...]:
     problem = curvature.problem
     directions = curvature.redundant
-    hidden = curvature.unique and bool(curvature.ridge.any())
+    hidden = curvature.unique and curvature.is_penalised
     if hidden:
         directions = _hidden_by_ridge(curvature)
     if not directions.shape[1]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from plumbfit.rows import Block, Floats, Rows
-from plumbfit.rows.arrays import ROUNDOFF, is_extreme, power_of_two
+from plumbfit.rows.arrays import ROUNDOFF, is_extreme, power_of_two_below
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.twofold import Pair, SlicedMatrix, add_pairs, two_product, two_sum
@@ -66,7 +66,7 @@ def measure(problem: Problem, predictor: Predictor, *, precise: bool) -> Residua
     """One pass, in float64 or, if `precise`, to about 95 bits."""
     slopes, level = problem.in_frame(predictor)
     rows, active = problem.sample.rows, problem.active
-    weight_unit = float(power_of_two(problem.moments.weight))
+    weight_unit = power_of_two_below(float(problem.moments.weight))
     weight = float(problem.moments.weight) / weight_unit
     work = (_precise_sums if precise else _plain_sums)(problem, slopes, level, weight_unit)
     sums = rows.reduce(work, _Sums.merge)
@@ -148,13 +148,13 @@ def _precise_sums(
     # With the columns (features, target, 1), the residuals are one product, and so is the gradient.
     vector = np.zeros(problem.width + 2)
     vector[problem.active], vector[-2], vector[-1] = slopes, -1.0, level
-    origin, reach = np.append(problem.origin, 0.0), np.append(problem.reach, 1.0)
-    moved = np.flatnonzero(origin)
+    origin, reach, (moved,) = problem.origin, problem.reach, problem.origin.nonzero()
     wanted = np.arange(len(vector)) != problem.width
 
     def block_sums(block: Block) -> _Sums:
-        high, low = np.column_stack([block.x, block.y, np.ones(len(block.y))]), None
-        high /= reach
+        high, low = np.empty((len(block.y), len(vector)), order="F"), None
+        high[:, :-2], high[:, -2], high[:, -1] = block.x, block.y, 1.0
+        high[:, :-1] /= reach
         if len(moved):
             low = np.zeros_like(high)
             high[:, moved], low[:, moved] = two_sum(high[:, moved], -origin[moved] / reach[moved])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plumbfit.rows import Floats
-from plumbfit.rows.arrays import ROUNDOFF, power_of_two
+from plumbfit.rows.arrays import ROUNDOFF, power_of_two_below
 
 Pair = tuple[Floats, Floats]
 
@@ -74,7 +74,7 @@ class SlicedMatrix(NamedTuple):
     def times(self, high: Floats, low: Floats | float = 0.0) -> tuple[Pair, float]:
         """The product with the vector `high + low`, and a bound on the error of each entry."""
         largest = float(np.abs(high).max())
-        first, second, rest = _slice(high, self.bits, float(power_of_two(largest)))
+        first, second, rest = _slice(high, self.bits, power_of_two_below(largest))
         rest += low
         by_first = np.array([first, second, rest]).dot(self.first.T)
         by_second = np.array([first, second + rest]).dot(self.second.T)

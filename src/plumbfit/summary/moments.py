@@ -77,7 +77,8 @@ class Moments:
     def merge(self, other: Self) -> Self:
         """The summary of both sets of rows (Chan, Golub and LeVeque's update)."""
         weight = self.weight + other.weight
-        mine, theirs = (part.weight / np.where(weight > 0, weight, 1.0) for part in (self, other))
+        whole = weight + (weight == 0)
+        mine, theirs = self.weight / whole, other.weight / whole
         low, high = np.minimum(self.low, other.low), np.maximum(self.high, other.high)
         unit = np.maximum(self.unit, other.unit)
         # Measuring from the heavier side's origin keeps the offset no larger than the spread.

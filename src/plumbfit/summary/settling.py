@@ -25,7 +25,7 @@ def settled(sweep: Callable[[Floats, Floats | None], Kind], origin: Floats) -> K
             summary = sweep(origin, divisor)
             if divisor is None and is_extreme(np.maximum(-summary.low, summary.high)):
                 divisor = summary.unit
-            elif (poor := summary.offset**2 > (_MOST_GROWTH - 1) * summary.variance).any():
+            elif np.count_nonzero(poor := summary.offset**2 > (_MOST_GROWTH - 1) * summary.variance):
                 # The others stay, since a sparse column is sparse only about 0.
                 origin = np.where(poor, summary.mean, origin)
             else:

@@ -18,6 +18,8 @@ from plumbfit.validation.tuning import Tuning, tune
 
 # Below this width BLAS gains nothing from threads, and its idle ones spin on the cores that the passes need.
 _WORTH_BLAS_THREADS = 500
+# BLAS keeps to one thread on this few cells without being told, and telling it takes a twentieth of the fit.
+_TINY_CELLS = 2**10
 _UNSCALED_RATIO = 100
 # A hashed matrix can have a million empty columns, and nobody reads their names.
 _MOST_NAMED = 10_000
@@ -53,7 +55,8 @@ def blas_threads_for(width: int) -> AbstractContextManager[object]:
 def train(sample: Sample, settings: Settings, folds: Folds | None) -> Training:
     """Fit all of `sample`. Its `folds` are needed only where alpha is tuned."""
     solver = choose_solver(settings, sample.rows)
-    with blas_threads_for(sample.table.width):
+    is_tiny = len(sample) * sample.table.width <= _TINY_CELLS and not settings.tuned
+    with nullcontext() if is_tiny else blas_threads_for(sample.table.width):
         problem = solver.pose(sample, settings)
         tuning = tune(solver, problem, folds) if settings.tuned and folds is not None else None
         alpha = tuning.alpha if tuning else settings.fixed_alpha
