@@ -59,15 +59,22 @@ def tuned(kind, x, y, alphas, folds):
 
 
 def lasso():
-    x, y = dense(500_000, 100)
+    return tall_job("500k x 100", *dense(500_000, 100), 25)
+
+
+def small_lasso():
+    return tall_job("2,000 x 10", *dense(2000, 10), 2)
+
+
+def tall_job(shape, x, y, target):
     error = tuned_error(x, y)
     contenders = [
         Contender(
             "plumbfit, with its check", lambda: verified(plumbfit.LinearRegressor("lasso").fit(x, y)), error
         ),
-        Contender("a scaler with `LassoCV`", scaled(LassoCV(), x, y), error, 25),
+        Contender("a scaler with `LassoCV`", scaled(LassoCV(), x, y), error, target),
     ]
-    return Job("Lasso, 5 folds x 100 alphas, 500k x 100", COEFFICIENTS, x.nbytes, contenders)
+    return Job(f"Lasso, 5 folds x 100 alphas, {shape}", COEFFICIENTS, x.nbytes, contenders)
 
 
 def wide_lasso():
@@ -110,4 +117,4 @@ def sparse_lasso(share=0.2):
     return Job(title, COEFFICIENTS, sparse_bytes(x), contenders)
 
 
-JOBS = [lasso, wide_lasso, sparse_lasso]
+JOBS = [lasso, small_lasso, wide_lasso, sparse_lasso]

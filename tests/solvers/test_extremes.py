@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from oracles import codes
 from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 
 from plumbfit import InputError, LinearClassifier, LinearRegressor
 
@@ -70,9 +71,17 @@ def test_nor_is_a_wide_elastic_net():
 
 
 @pytest.mark.parametrize("far", [1e7, 1e9, 1e13])
-def test_a_far_outlier_is_named_as_the_cause(far):
+def test_a_far_row_that_fits_is_verified_with_the_answer_of_the_others(far):
     x, y = table(LinearClassifier, 200, 3)
-    found = failure(LinearClassifier(None).fit(np.vstack([x, [0, far, 0]]), np.append(y, True)))
+    fitted = LinearClassifier(None).fit(np.vstack([x, [0, far, 0]]), np.append(y, True))
+    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(x, y)
+    assert fitted.check_.verified
+    assert fitted.coef_ == pytest.approx(peer.coef_, rel=1e-9)
+
+
+def test_a_far_row_that_stops_the_check_is_named_as_the_cause():
+    x, y = table(LinearClassifier, 200, 3)
+    found = failure(LinearClassifier(None).fit(np.vstack([x, [0, 1e30, 0]]), np.append(y, False)))
     assert "an outlier in 'x1'" in found.message
 
 

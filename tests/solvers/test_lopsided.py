@@ -4,10 +4,10 @@ import warnings
 
 import numpy as np
 import pytest
-from oracles import ExactFit, codes
+from oracles import ExactFit
 from scipy.special import expit
 
-from plumbfit import InputError, LinearClassifier, LinearRegressor, NotVerifiedWarning
+from plumbfit import LinearClassifier, LinearRegressor, NotVerifiedWarning
 
 RNG = np.random.default_rng(0)
 Z = RNG.normal(size=(40, 2))
@@ -51,14 +51,3 @@ def test_twin_columns_under_a_weak_ridge_share_equally_or_are_flagged(kind, alph
     model = fitted(kind(penalty, alpha), Z[:, [0, 0, 1]], Y if kind is LinearRegressor else Y > 0)
     first, twin, _ = model.coef_.ravel()
     assert first == pytest.approx(twin, rel=1e-5) or not model.check_.verified
-
-
-def test_coefficients_that_underflow_are_refused_for_that_reason():
-    with pytest.raises(InputError, match="too small for float64"):
-        LinearRegressor().fit(Z * 1e300, Y * 1e-100)
-
-
-def test_a_far_row_that_stops_the_check_is_named():
-    model = fitted(LinearClassifier(None), np.vstack([Z, [1e9, 0]]), np.append(Y > 0, True))
-    assert codes(model.findings_) == {"not-converged"}
-    assert "outlier in 'x0'" in model.findings_[0].message

@@ -123,7 +123,7 @@ def in_both_norms(
         return standard[0] / unit
     weights = stretch / stretch.max(initial=0.0)
     if (least := weights.min(initial=1.0)) > _NEARLY_ONE:
-        return over_size(*standard) / least  # Weights change a relative error by their ratio at most.
+        return over_size(*standard) / float(least)  # Weights change a relative error by their ratio at most.
     return np.maximum(over_size(*standard), over_size(*measured(weights)))
 
 

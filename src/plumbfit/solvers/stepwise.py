@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from plumbfit.rows import Floats
+from plumbfit.solvers.krylov import extreme_eigenvalue
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.spectrum import Spectrum
 from plumbfit.solvers.stepping import AIM, Leg, Run
@@ -50,8 +51,6 @@ class Stepwise(ABC):
 
     def extremes(self, product: Callable[[Floats], Floats]) -> Spectrum:
         """A Hessian's largest eigenvalue, and the smallest that the descent has to creep along."""
-        from plumbfit.solvers.wide.krylov import extreme_eigenvalue  # A small fit does without numba.
-
         pull = self.look(self.start)[1].ravel()
         anywhere = np.random.default_rng(0).standard_normal(len(pull))
         values = [extreme_eigenvalue(product, anywhere, largest=True, tolerance=_LARGEST_WITHIN)]

@@ -12,8 +12,9 @@ from plumbfit.summary import Sample
 from plumbfit.summary.compressed import framed
 
 PAIRWISE_ROUNDINGS = 64
-"""numpy sums a contiguous run in leaves of 16 terms, and then by halving. So does `merge_pairwise`."""
+"""numpy sums a contiguous run in leaves of a few terms, and then by halving. So do the careful products."""
 
+_TERMS_IN_LEAF = 32
 _CELLS_IN_PIECE = 2**19
 _FEWEST_ROWS_IN_PIECE = 8
 # A strip's own product costs as much as adding it to the total once it has a few dozen columns.
@@ -119,7 +120,17 @@ def _cells(rows: Rows, features: slice | Index) -> Floats:
 
 
 def _pairwise_dot(x: Floats, vectors: Floats) -> Floats:
-    return _each(lambda vector: np.multiply(x, vector, order="C").sum(axis=1), vectors)
+    """`x @ vectors`, with BLAS adding only a few terms at a time, and those sums added by halving."""
+    columns, leaves = vectors.reshape(len(vectors), -1), len(vectors) // _TERMS_IN_LEAF
+    whole = leaves * _TERMS_IN_LEAF
+    sums = np.empty((leaves + 1, len(x), columns.shape[1]))
+    cut = x[:, :whole].reshape(len(x), leaves, _TERMS_IN_LEAF).swapaxes(0, 1)
+    np.matmul(cut, columns[:whole].reshape(leaves, _TERMS_IN_LEAF, columns.shape[1]), out=sums[:-1])
+    sums[-1] = x[:, whole:] @ columns[whole:]
+    while half := len(sums) // 2:
+        sums[:half] += sums[-half:]
+        sums = sums[:-half]
+    return np.array(sums[0]).reshape(len(x), *vectors.shape[1:])
 
 
 class SparseStorage:

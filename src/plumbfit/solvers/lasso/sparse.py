@@ -13,9 +13,9 @@ from scipy.sparse import csc_array
 
 from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import ROUNDOFF
+from plumbfit.solvers.krylov import conjugate_gradients
 from plumbfit.solvers.lasso.quadratic import Minimum, minimise_along
 from plumbfit.solvers.penalty import least_subgradient
-from plumbfit.solvers.wide.krylov import conjugate_gradients
 from plumbfit.summary.compiled import Array, compiled
 
 MOST_FACTORED = 4000
@@ -165,6 +165,7 @@ class SparseQuadratic:
         """Move `b` towards the minimum that keeps its signs. Gives the number of products taken."""
         free = np.flatnonzero(b)
         matrix, means, own = self.matrix[:, free], self.means[free], diagonal[free]
+        scale = self._squares[free] + own
 
         def curved(v: Floats) -> Floats:
             return np.asarray(matrix.T @ ((matrix @ v - means.dot(v)) * self.weights) + own * v)
@@ -174,7 +175,7 @@ class SparseQuadratic:
         step, products = conjugate_gradients(
             curved,
             -unrest,
-            self._squares[free] + own,
+            lambda left: left / scale,
             lambda _, left: (abs(left) <= goal).all(),
             limit,
             _FLAT,

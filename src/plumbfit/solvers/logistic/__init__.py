@@ -25,10 +25,9 @@ def choose(settings: Settings, rows: RowSet) -> Solver:
 
 def _goes_without_hessian(settings: Settings, rows: RowSet) -> bool:
     """Without a penalty only the Hessian can prove anything, so it is then formed wherever it fits."""
-    if settings.equations > 1:
-        many = rows.width * settings.equations > _MOST_COUPLED
-    else:
-        many = rows.width >= _COSTLY_HESSIAN and len(rows) < _ROWS_TO_SPARE * rows.width
+    size = rows.width * settings.equations
+    few_rows = size >= _COSTLY_HESSIAN and len(rows) < _ROWS_TO_SPARE * size
+    many = few_rows or (settings.equations > 1 and size > _MOST_COUPLED)
     thin = rows.is_sparse and len(rows) * rows.width > MOST_HELD
     return is_wide(rows, settings.equations) or (
         isinstance(rows, Rows) and (many or thin) and (settings.tuned or settings.fixed_alpha > 0)

@@ -29,8 +29,6 @@ _FIRST_TOLERANCE, _LAST_TOLERANCE = 5e-9, 1e-15
 _ALWAYS_CAREFUL_CELLS = 2**18
 # The penalty goes by the square of a column's unit, so units this far apart span twelve digits.
 _UNLIKE_UNITS = 1e6
-# Where the fit needs no Hessian, looking for redundancy among more columns than this would outlast it.
-_MOST_SEARCHED = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +58,7 @@ def solve(fitter: Fitter, alpha: float) -> Solution:
 
 def _checked(fitter: Fitter, alpha: float) -> tuple[Outcome, Verdict]:
     task = fitter.task
-    small = len(task.rows) * task.rows.width <= _ALWAYS_CAREFUL_CELLS
+    small = len(task.rows) * task.rows.width * task.shape[0] <= _ALWAYS_CAREFUL_CELLS
     # On a working set, the last digits cost less than a second check would.
     exact = small or (task.wide and task.penalty(alpha).has_corners)
     outcome = fitter.fit(alpha, _LAST_TOLERANCE if exact else _FIRST_TOLERANCE)
@@ -111,7 +109,7 @@ def _redundancy(fitter: Fitter, alpha: float, verdict: Verdict) -> tuple[Finding
     task = fitter.task
     if verdict.ties is not None and len(verdict.ties.columns):
         return (lasso.tied_columns(_names(task, verdict.ties.columns)),)
-    if (task.wide and task.columns > _MOST_SEARCHED) or (alpha and task.settings.l1_share == 1):
+    if not task.has_products or (alpha and task.settings.l1_share == 1):
         return ()
     curvature = fitter.curvature(alpha)
     return () if curvature is None else redundancy_findings(curvature)

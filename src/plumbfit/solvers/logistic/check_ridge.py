@@ -9,10 +9,10 @@ import math
 import numpy as np
 
 from plumbfit.rows import Floats
-from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
+from plumbfit.rows.arrays import ROUNDOFF, norm
 from plumbfit.solvers.logistic.check import UNPROVEN, coefficient_bound, subgradient
 from plumbfit.solvers.logistic.evidence import Evidence, of_scores
-from plumbfit.solvers.logistic.loss import chances
+from plumbfit.solvers.logistic.loss import mean_curvature
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.penalty import Penalty
 from plumbfit.solvers.solution import Check
@@ -27,7 +27,7 @@ def check_ridge(task: Task, evidence: Evidence, penalty: Penalty) -> Check:
         return UNPROVEN
     level = left_over = 0.0
     if task.settings.intercept:
-        values, vectors = _level_curvature(task, scores)
+        values, vectors = mean_curvature(scores, task.shares)
         step = -vectors.dot(evidence.gradient[:, -1].dot(vectors) / values)
         if not norm(step) <= _MOST_MOVE:
             return UNPROVEN
@@ -52,14 +52,3 @@ def check_ridge(task: Task, evidence: Evidence, penalty: Penalty) -> Check:
         return in_slopes + (level if stretch[task.columns :].any() else 0.0)
 
     return Check(coefficient_bound(task, theta, doubt, ridge))
-
-
-def _level_curvature(task: Task, scores: Floats) -> tuple[Floats, Floats]:
-    """The eigenvalues, rising, and eigenvectors of the intercepts' Hessian, less the shift that all share."""
-    p = chances(scores)
-    pairs = (p * task.shares).dot(p.T)
-    np.fill_diagonal(pairs, 0.0)
-    if len(scores) == 1:
-        return np.maximum(pairs[0, 1:], SMALLEST), np.ones((1, 1))
-    values, vectors = np.linalg.eigh(np.diag(pairs.sum(axis=0)) - pairs)
-    return np.maximum(values[1:] - len(task.rows) * ROUNDOFF * values[-1], SMALLEST), vectors[:, 1:]

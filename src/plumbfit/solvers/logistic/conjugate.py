@@ -1,7 +1,6 @@
 """Newton steps by conjugate gradients, for a smooth objective whose Hessian is too costly to form."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,13 +8,13 @@ import numpy as np
 
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF, norm
-from plumbfit.solvers.logistic.loss import chances, curving
+from plumbfit.solvers.krylov import Product, conjugate_gradients
+from plumbfit.solvers.logistic.loss import chances, curving, mean_curvature
 from plumbfit.solvers.logistic.newton import QuasiNewton
 from plumbfit.solvers.logistic.search import Aim, Outcome, minimised
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import MOST_FORMED, Hessian
 from plumbfit.solvers.penalty import Penalty
-from plumbfit.solvers.wide.krylov import conjugate_gradients
 
 # A step need only be as accurate as Newton's own progress, which the last step shows.
 _LOOSEST, _TIGHTEST = 0.1, 1e-3
@@ -29,12 +28,12 @@ _COEFFICIENTS_FOR_A_PRODUCT, _OPERATIONS_FOR_A_CELL = 12, 2.5
 _BOUND_OVER_ERROR = 40
 
 
-def hessian_product(task: Task, scores: Floats) -> Callable[[Floats], Floats]:
-    """Multiplies a direction by the cost's Hessian, for wide rows that have these scores."""
-    design, columns, curve = task.design, task.standard_columns, curving(scores)
-    if len(scores) > 1:
-        return lambda direction: design.pulled(lambda _: curve(design.scores(direction)) * task.shares)
-    weights = curve(task.shares)
+def hessian_product(task: Task, theta: Floats) -> tuple[Product, Floats]:
+    """What `Design.curved` gives, but one equation's sparse rows are read once for a product, not twice."""
+    general, scores = task.design.curved(theta)
+    if len(theta) > 1 or not task.rows.is_sparse:
+        return general, scores
+    columns, weights = task.standard_columns, curving(scores)(task.shares)
     border = np.append(columns.transposed_times(weights), weights.sum())[: task.shape[1]]
 
     def product(direction: Floats) -> Floats:
@@ -43,7 +42,7 @@ def hessian_product(task: Task, scores: Floats) -> Callable[[Floats], Floats]:
         in_slopes = columns.through_rows(beta, level, weights) - in_level * task.problem.mean
         return np.append(in_slopes, in_level)[None, : task.shape[1]]
 
-    return product
+    return product, scores
 
 
 class Conjugate:
@@ -63,6 +62,14 @@ class Conjugate:
     @cached_property
     def hessian(self) -> Hessian:
         return Hessian(self.task.explicit)
+
+    @cached_property
+    def axes(self) -> tuple[Floats, Floats]:
+        """The eigenvalues and eigenvectors of the columns' cross-products, and then the intercept's."""
+        count, size = self.task.columns, self.task.shape[1]
+        values, vectors = np.ones(size), np.eye(size)
+        values[:count], vectors[:count, :count] = np.linalg.eigh(self.task.problem.products[:-1, :-1])
+        return np.maximum(values, 0.0), vectors
 
     @cached_property
     def most_products(self) -> float:
@@ -87,7 +94,7 @@ class _Steps:
             return self._newton(theta, gradient, last_length)
         before, self._steepness = self._steepness, norm(gradient)
         share = min(max(self._steepness / before, _TIGHTEST), _LOOSEST) if before else _LOOSEST
-        return self._solved(theta, gradient, min(max(share, needed / 2), 2 * _LOOSEST))
+        return self._solved(theta, gradient, min(max(share, needed / 2), 0.5))
 
     @cached_property
     def _newton(self) -> QuasiNewton:
@@ -106,8 +113,7 @@ class _Steps:
 
     def _solved(self, theta: Floats, gradient: Floats, share: float) -> Floats:
         """A step that leaves this share of the gradient, as far as the Hessian foretells."""
-        scores = self._task.design.scores(theta)
-        product = hessian_product(self._task, scores)
+        product, scores = hessian_product(self._task, theta)
 
         def curved(flat: Floats) -> Floats:
             direction = flat.reshape(theta.shape)
@@ -115,15 +121,27 @@ class _Steps:
 
         # Rounding leaves a little of the shift that all classes share, along which the cost is flat.
         downhill = (gradient.mean(axis=0) - gradient if len(theta) > 1 else -gradient).ravel()
-        diagonal = np.tile(self._preconditioner(scores), len(theta))
-        enough = share * share * downhill.dot(downhill / diagonal)
+        ease = self._preconditioner(scores)
+        enough = share * share * downhill.dot(ease(downhill))
         step, products = conjugate_gradients(
-            curved, downhill, diagonal, lambda _, left: left.dot(left / diagonal) <= enough, _MOST_PRODUCTS
+            curved, downhill, ease, lambda _, left: left.dot(ease(left)) <= enough, _MOST_PRODUCTS
         )
         self._products.append(products)
         return step.reshape(theta.shape)
 
-    def _preconditioner(self, scores: Floats) -> Floats:
+    def _preconditioner(self, scores: Floats) -> Product:
+        task, ridge = self._task, self._penalty.ridge[: self._task.columns]
+        if not (task.has_products and task.columns and 0 < ridge.max() <= 2 * ridge.min()):
+            diagonal = np.tile(self._diagonal(scores), len(scores))
+            return lambda left: left / diagonal
+        # If every row had the mean Hessian, the whole would be a Kronecker product, with these eigenvectors.
+        (curvatures, mixes), (variances, axes) = mean_curvature(scores, task.shares), self._owner.axes
+        values = np.outer(curvatures + ROUNDOFF, variances) + self._penalty.diagonal
+        return lambda left: (
+            mixes.dot(mixes.T.dot(left.reshape(task.shape)).dot(axes) / values).dot(axes.T).ravel()
+        )
+
+    def _diagonal(self, scores: Floats) -> Floats:
         """One diagonal for all the equations, which keeps their sum at 0."""
         task, p = self._task, chances(scores)
         weights = (p * (1 - p)).mean(axis=0) * task.shares

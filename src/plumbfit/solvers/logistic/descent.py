@@ -19,6 +19,7 @@ from plumbfit.solvers.check import NEGLIGIBLE, natural_size, over_size
 from plumbfit.solvers.coordinates import Coordinates
 from plumbfit.solvers.logistic import answer
 from plumbfit.solvers.logistic.check import fitted_size
+from plumbfit.solvers.logistic.conjugate import hessian_product
 from plumbfit.solvers.logistic.fitting import Fitter
 from plumbfit.solvers.solution import Descent, Solution
 from plumbfit.solvers.spectrum import Spectrum
@@ -177,8 +178,6 @@ class Hill(Stepwise):
 
     def _cost_product(self, point: Floats) -> Callable[[Floats], Floats]:
         if self._task.wide:
-            from plumbfit.solvers.logistic.conjugate import hessian_product
-
-            return hessian_product(self._task, self._task.design.scores(point))
+            return hessian_product(self._task, point)[0]
         hessian = self._task.design.hessian(point)
         return lambda direction: hessian.dot(direction.ravel()).reshape(point.shape)

@@ -17,7 +17,7 @@ import numpy as np
 
 from plumbfit.rows import Floats, Index, Rows, RowSet, merge_pairwise, spread_over_cores
 from plumbfit.rows.arrays import is_extreme
-from plumbfit.solvers.logistic.loss import Pairs, pair_curvatures
+from plumbfit.solvers.logistic.loss import Pairs, curving, pair_curvatures
 from plumbfit.solvers.logistic.pieces import FusedPiece, Piece
 from plumbfit.solvers.problem import Problem
 
@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 # A copy of this many cells stays in the cache from one pass to the next, and threads would gain nothing.
 MOST_HELD = 2**20
 _CELLS_IN_PIECE = 2**18
-_PIECES_IN_PART = 6
+_PIECES_IN_PART, _FEWEST_PARTS = 6, 4
 # Only a table this large repays the half second that numba takes to load.
 _WORTH_COMPILING = 2**24
 
@@ -101,12 +101,26 @@ class Design:
 
     def pulled(self, values: Callable[[Piece], Floats]) -> Floats:
         """The sum over the rows of each column times `values`, which has a line for each equation."""
+        return self.standard(self.each(lambda piece: piece.pulled(values(piece)), operator.add))
 
-        def work(piece: Piece) -> Floats:
-            lines = values(piece)
-            return np.column_stack([piece.sums(lines), lines.sum(axis=-1)])
+    def curved(self, theta: Floats) -> tuple[Callable[[Floats], Floats], Floats]:
+        """For rows in memory: a function that multiplies by the Hessian in one pass, and all the scores."""
+        scores = self.scorer(theta)
+        kept = list(spread_over_cores(lambda part: list(map(scores, part())), self.parts))
+        curves = [(part, list(map(curving, own))) for part, own in zip(self.parts, kept, strict=True)]
 
-        return self.standard(self.each(work, operator.add))
+        def product(direction: Floats) -> Floats:
+            change = self.scorer(direction)
+
+            def of_part(part: Part, own: list[Callable[[Floats], Floats]]) -> Floats:
+                pairs = zip(part(), own, strict=True)
+                sums = (piece.pulled(curve(change(piece)) * piece.shares) for piece, curve in pairs)
+                return merge_pairwise(operator.add, sums)
+
+            sums = spread_over_cores(lambda pair: of_part(*pair), curves)
+            return self.standard(merge_pairwise(operator.add, sums))
+
+        return product, np.hstack([each for own in kept for each in own])
 
     def hessian(self, theta: Floats, basis: Floats | None = None) -> Floats:
         """Of the cost, for a flattened point."""
@@ -210,7 +224,8 @@ def stream(problem: Problem, rows: RowSet, classes: Floats, share_per_weight: Fl
     layout = rows.width, kept, factor, problem.mean, problem.settings.intercept, len(classes)
     if not isinstance(rows, Rows):
         return _ShardedDesign((), *layout, rows, pieces)
-    design = Design([partial(pieces, part) for part in rows.parts(size * _PIECES_IN_PART)], *layout)
+    parts = rows.parts(size if held else min(size * _PIECES_IN_PART, -(-len(rows) // _FEWEST_PARTS)))
+    design = Design([partial(pieces, part) for part in parts], *layout)
     if not held:
         return design
     (piece,) = pieces(rows)

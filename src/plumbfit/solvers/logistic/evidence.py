@@ -3,7 +3,6 @@
 This pass starts from the predictor and the rows as given, and shares no loss code with the solvers.
 """
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from plumbfit.rows.arrays import ROUNDOFF, is_extreme
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.logistic.pieces import product
 from plumbfit.solvers.logistic.task import Task
+from plumbfit.solvers.storage import PAIRWISE_ROUNDINGS
 from plumbfit.solvers.twofold import SlicedMatrix, add_pairs
 
 # An exponential is good to four ulps. A residual takes two, with a sum, a quotient and the row's share.
@@ -128,7 +128,7 @@ def _exact_sums(x: Floats, pulls: Floats) -> tuple[Floats, Floats, float]:
 
 def _of_wide_rows(task: Task, theta: Floats) -> Evidence:
     columns, betas = task.standard_columns, theta[:, : task.columns]
-    scores = np.array([columns.times(beta, careful=True) for beta in betas])
+    scores = np.ascontiguousarray(columns.times(betas.T, careful=True).T)
     scores += theta[:, -1:] if task.settings.intercept else 0.0
     rounding = max(columns.times_error(beta, careful=True) for beta in betas)
     # Restating the predictor as a point rounds each coefficient, and the intercept by a sum over the means.
@@ -141,9 +141,10 @@ def of_scores(task: Task, theta: Floats, scores: Floats, score_error: float) -> 
     """The evidence for wide rows that have these scores."""
     columns, entries = task.standard_columns, task.shape[1]
     losses, residuals = losses_and_residuals(task, scores, task.labels.astype(np.float64))
-    pulls = residuals * task.shares
-    gradient = np.array([np.append(columns.transposed_times(v, careful=True), math.fsum(v)) for v in pulls])
-    error = np.array([np.append(columns.transposed_times_error(v, careful=True), 0.0) for v in pulls])
+    pulls = np.multiply(residuals, task.shares, order="C")
+    gradient = np.column_stack([columns.transposed_times(pulls.T, careful=True).T, pulls.sum(axis=1)])
+    in_slopes = [columns.transposed_times_error(v, careful=True) for v in pulls]
+    error = np.column_stack([in_slopes, PAIRWISE_ROUNDINGS * ROUNDOFF * np.abs(pulls).sum(axis=1)])
     size = np.sqrt(np.einsum("ij,ij->i", pulls, residuals))
     error += (_ROUNDINGS_IN_RESIDUAL + len(theta)) * ROUNDOFF * size[:, None]
     cost = float(losses.dot(task.shares))

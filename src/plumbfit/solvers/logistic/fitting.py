@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from plumbfit.rows import Floats
 from plumbfit.rows.arrays import norm
 from plumbfit.solvers.curvature import Curvature, factorise
 from plumbfit.solvers.logistic import newton
+from plumbfit.solvers.logistic.conjugate import Conjugate
 from plumbfit.solvers.logistic.loss import chances
 from plumbfit.solvers.logistic.proximal import Proximal
 from plumbfit.solvers.logistic.search import Aim, Outcome, follow
@@ -19,9 +19,6 @@ from plumbfit.solvers.logistic.subsample import Subsample
 from plumbfit.solvers.logistic.task import Task
 from plumbfit.solvers.logistic.whitener import Whitener
 from plumbfit.solvers.penalty import Penalty
-
-if TYPE_CHECKING:
-    from plumbfit.solvers.logistic.conjugate import Conjugate
 
 DEFAULT_MAX_ITER = 500
 # Squaring columns whose whitener is larger than this leaves too few digits of the Hessian to prove anything.
@@ -101,9 +98,7 @@ class Fitter:
         )
 
     @cached_property
-    def _conjugate(self) -> "Conjugate":
-        from plumbfit.solvers.logistic.conjugate import Conjugate  # A small fit does without numba.
-
+    def _conjugate(self) -> Conjugate:
         return Conjugate(self.task)
 
     @cached_property

@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from plumbfit.rows import Flags, Floats
+from plumbfit.rows.arrays import ROUNDOFF, SMALLEST
 
 Pairs = Iterable[tuple[int, int, Floats]]
 """Two classes, and a weight for each row."""
@@ -58,6 +59,17 @@ def curving(scores: Floats) -> Callable[[Floats], Floats]:
     if len(scores) == 1:
         return partial(np.multiply, p[0] * p[1])
     return lambda change: p * (change - (p * change).sum(axis=0))
+
+
+def mean_curvature(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues, rising, and eigenvectors of the rows' mean Hessian, less the shift that all share."""
+    p = chances(scores)
+    pairs = (p * shares).dot(p.T)
+    np.fill_diagonal(pairs, 0.0)
+    if len(scores) == 1:
+        return np.maximum(pairs[0, 1:], SMALLEST), np.ones((1, 1))
+    values, vectors = np.linalg.eigh(np.diag(pairs.sum(axis=0)) - pairs)
+    return np.maximum(values[1:] - len(shares) * ROUNDOFF * values[-1], SMALLEST), vectors[:, 1:]
 
 
 def own_classes(marks: Flags) -> Flags:

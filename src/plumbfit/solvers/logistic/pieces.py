@@ -31,6 +31,10 @@ class Piece:
         """For each line of values, its product with each column."""
         return product(values, self.x)
 
+    def pulled(self, values: Floats) -> Floats:
+        """The same, and then with the ones."""
+        return np.column_stack([self.sums(values), values.sum(axis=-1)])
+
     def products(self, weights: Floats) -> Floats:
         """Of each column with each other."""
         weighted = self.x * np.sqrt(weights)[:, None]

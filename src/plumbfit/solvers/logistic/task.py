@@ -19,6 +19,7 @@ from plumbfit.solvers.problem import Problem
 _ROWS_FOR_ABSENT = 0.5
 # The intercepts are shifted to sum to 0, unless a shift that large would cost the log odds their digits.
 _MOST_SHIFT = 2.0**20
+_FEW_COLUMNS = 256
 
 
 class Task:
@@ -41,6 +42,11 @@ class Task:
     def is_trivial(self) -> bool:
         """Whether there is nothing to solve for."""
         return len(self.present) < 2 or not self.shape[1]
+
+    @property
+    def has_products(self) -> bool:
+        """Whether the columns' cross-products cost little beside the fit."""
+        return not self.wide or self.columns <= _FEW_COLUMNS
 
     @cached_property
     def standard_columns(self) -> StandardColumns:
@@ -66,7 +72,7 @@ class Task:
 
     @cached_property
     def design(self) -> Design:
-        if not self.wide:
+        if not (self.wide and (self.rows.is_sparse or self.columns > len(self.rows))):
             return stream(self.problem, self.rows, self.classes, self.share_per_weight)
         piece = ImplicitPiece(self.standard_columns, self.marks, self.shares)
         return Design.of_piece(piece, np.zeros(self.columns), self.settings.intercept)

@@ -6,8 +6,9 @@ import numpy as np
 
 from plumbfit.rows import Floats
 from plumbfit.rows.arrays import ROUNDOFF
-from plumbfit.solvers.wide.krylov import conjugate_gradients, shifted_solutions
+from plumbfit.solvers.krylov import conjugate_gradients
 from plumbfit.solvers.wide.method import Answer, Path, Step, dual_residual, in_batches, moved_by_dual
+from plumbfit.solvers.wide.shifted import shifted_solutions
 from plumbfit.solvers.wide.system import System
 
 # Held-out losses then agree with exact ones far more closely than those of neighbouring alphas do.
@@ -51,7 +52,7 @@ class Iterative:
         # Weights, and rows with few or many entries, make the diagonal uneven.
         diagonal = system.kernel_diagonal() + alpha
         change, iterations = conjugate_gradients(
-            lambda u: system.kernel_times(u) + alpha * u, right, diagonal, is_done, limit
+            lambda u: system.kernel_times(u) + alpha * u, right, lambda left: left / diagonal, is_done, limit
         )
         return Step(moved_by_dual(system, answer, system.centred(change)), iterations)
 
@@ -66,7 +67,8 @@ class Iterative:
         def is_done(change: Floats, gradient: Floats) -> bool:
             return bool(np.linalg.norm(gradient) <= max(alpha * aim * np.linalg.norm(start + change), noise))
 
+        diagonal = system.stretch**-2 + alpha
         change, iterations = conjugate_gradients(
-            lambda b: system.gram_times(b) + alpha * b, right, system.stretch**-2 + alpha, is_done, limit
+            lambda b: system.gram_times(b) + alpha * b, right, lambda left: left / diagonal, is_done, limit
         )
         return Step(Answer(start + change), iterations)
