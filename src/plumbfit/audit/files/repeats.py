@@ -7,7 +7,7 @@ import polars as pl
 
 from plumbfit.audit.files.pair import Pair
 from plumbfit.findings import audit
-from plumbfit.tables import Column, NumberColumn
+from plumbfit.tables import Column, DateColumn, NumberColumn, TextColumn
 
 
 def check(pair: Pair) -> Iterator[audit.Located]:
@@ -22,9 +22,16 @@ def check(pair: Pair) -> Iterator[audit.Located]:
 
 
 def _cells(pair: Pair, train: Column, test: Column) -> pl.Series:
-    """Numbers by their value, and anything else as it was written."""
-    if isinstance(train, NumberColumn) and isinstance(test, NumberColumn):
-        return pl.Series(np.concatenate([train.values, test.values]))
-    return pl.concat(
-        [table.frame[table.own_name(train.name)].cast(pl.String) for table in (pair.train, pair.test)]
-    )
+    """By their values, however each file spells them; as written, if the files disagree on the kind."""
+    match train, test:
+        case (NumberColumn(values=first), NumberColumn(values=second)) | (
+            DateColumn(values=first, doubt=None),
+            DateColumn(values=second, doubt=None),
+        ):
+            return pl.Series(np.concatenate([first, second]))
+        case TextColumn(), TextColumn():
+            return pl.concat(
+                [pl.Series([*each.levels, None], dtype=pl.String)[each.codes] for each in (train, test)]
+            )
+    written = (table.frame[table.own_name(train.name)] for table in (pair.train, pair.test))
+    return pl.concat([each.cast(pl.String) for each in written])

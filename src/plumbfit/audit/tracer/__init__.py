@@ -1,7 +1,14 @@
 """Runs a program, and follows which rows each learned statistic came from and where it flows.
 
-`program` rewrites the user's code so that each operation shows its operands and its result to `hooks`. No
-library is patched and no value is wrapped: what is known of a value, its `Trail`, is kept beside it. `flow`
-works out a result's trail from those of the operands, and records fits and scores in the `Trace`. When the
-program ends, `rules` turn those records into findings.
+No library is patched and no value is wrapped: what is known of a value, its `Trail`, is kept beside it. Each
+part imports only from those above it:
+
+- `state`: trails, the marks that they carry, and the `Trace` of the whole run.
+- `tracking`: finding and setting a value's trail.
+- `models`: recognising statistics, models and scores in plain arithmetic.
+- `operations`, `libraries`: a result's trail, for Python's syntax and for calls.
+- `flow`, `resting`, `hooks`: what the rewritten program calls.
+- `program`: rewriting and running the user's code.
+- `rules`: findings from the finished trace.
+- `session`: one run from end to end.
 """

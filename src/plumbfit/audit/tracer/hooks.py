@@ -8,7 +8,7 @@ from plumbfit.audit.tracer import flow
 from plumbfit.audit.tracer.resting import Laps
 from plumbfit.audit.tracer.state.marks import Lost
 from plumbfit.audit.tracer.state.operation import Operation
-from plumbfit.audit.tracer.state.trace import Trace
+from plumbfit.audit.tracer.state.trace import Feed, Trace
 from plumbfit.audit.tracer.state.trail import BLANK, Traced
 from plumbfit.audit.tracer.state.values import shape_of
 
@@ -25,18 +25,21 @@ class Hooks(threading.local):
         self._shadow = self._trace.shadow
         self._open: list[Operation] = []
         self._laps: dict[int, Laps] = {}
+        self._rested: set[int] = set()
+        self._feed: Feed | None = None
+        self._awake_at = -1
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A function that is sent to a worker process takes along hooks that do nothing."""
         return Hooks, ()
 
     def begin(self, index: int, value: object = None, name: str = "") -> Any:
-        if not self.resting:
+        if not self.resting or index == self._awake_at:
             self._open.append(Operation(self._trace, index, self._with_trail(value, name)))
         return value
 
     def operand(self, index: int, value: object, name: str = "") -> Any:
-        if not self.resting and (operation := self._current(index)):
+        if (not self.resting or index == self._awake_at) and (operation := self._current(index)):
             operation.operands.append(self._with_trail(value, name))
         return value
 
@@ -48,10 +51,13 @@ class Hooks(threading.local):
         return value
 
     def done(self, index: int, result: object = None) -> Any:
-        if self.resting or not (operation := self._current(index)):
+        if (self.resting and index != self._awake_at) or not (operation := self._current(index)):
             return result
         self._open.pop()
-        return self._guarded(index, result, flow.finish, operation, result)
+        result = self._guarded(index, result, flow.finish, operation, result)
+        if self._feed and (rows := self._traced(result, "").trail.rows) is not None:
+            self._feed.step.statistic.rows.add(rows)
+        return result
 
     def item(self, index: int, value: object, name: str = "") -> Any:
         if not self.resting and self._open and self._open[-1].index == index:
@@ -69,8 +75,11 @@ class Hooks(threading.local):
         return value
 
     def assigned(self, value: object, name: str) -> Any:
-        passing = self._with_trail(value, "")
-        if type(passing) is Traced and not shape_of(value):
+        if (
+            self._shadow.passing
+            and type(passing := self._with_trail(value, "")) is Traced
+            and not shape_of(value)
+        ):
             self._shadow.named[name] = passing
         else:
             self._shadow.named.pop(name, None)
@@ -98,13 +107,16 @@ class Hooks(threading.local):
     def lap(self, index: int) -> None:
         if not self.resting:
             if index not in self._laps:
-                self._laps[index] = Laps(self._trace)
-            self.resting = self._laps[index].may_rest(sys._getframe(1))
+                self._laps[index] = Laps(self._trace, rested_before=index in self._rested)
+            if self._laps[index].may_rest(sys._getframe(1)):
+                self.resting, self._feed = True, self._laps[index].feed
+                self._awake_at = self._feed.site if self._feed else -1
 
     def leave(self, index: int) -> None:
         if (laps := self._laps.pop(index, None)) and laps.rested:
             laps.wake(sys._getframe(1))
-            self.resting = False
+            self._rested.add(index)
+            self.resting, self._feed, self._awake_at = False, None, -1
 
     def _current(self, index: int) -> Operation | None:
         """Any operation above this one was cut short by an exception."""

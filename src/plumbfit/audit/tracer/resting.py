@@ -5,7 +5,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from plumbfit.audit.tracer.state.marks import model_in
-from plumbfit.audit.tracer.state.trace import Trace
+from plumbfit.audit.tracer.state.trace import Feed, Trace
 from plumbfit.audit.tracer.state.trail import Trail
 from plumbfit.audit.tracer.state.values import family
 
@@ -20,21 +20,29 @@ _Path = tuple[object, ...]
 class Laps:
     """One run of one loop."""
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, *, rested_before: bool) -> None:
         self.rested = False
+        self.feed: Feed | None = None
+        """If quiet laps step on new rows, the one subscript that must still be watched to know which."""
         self._trace = trace
-        self._seen = trace.news, trace.updates
+        self._latest: Feed | None = None
+        self._fewest_operations = 0 if rested_before else _QUIET_OPERATIONS
+        self._seen = trace.size, trace.new_rows, trace.updates
         self._quiet_laps, self._quiet_since = 0, trace.clock
         self._kept: dict[_Path, Trail] = {}
 
     def may_rest(self, frame: FrameType) -> bool:
-        trace, (news, updates) = self._trace, self._seen
-        self._seen = trace.news, trace.updates
-        if trace.news > news or trace.updates == updates:
-            self._quiet_laps, self._quiet_since = 0, trace.clock
+        trace, (size, new_rows, updates) = self._trace, self._seen
+        self._seen = trace.size, trace.new_rows, trace.updates
+        is_fed = trace.feed is not None and trace.feed.continues(self._latest)
+        self._latest, trace.feed = trace.feed, None
+        if trace.size > size or trace.updates == updates or (trace.new_rows > new_rows and not is_fed):
+            self.feed, self._quiet_laps, self._quiet_since = None, 0, trace.clock
             return False
+        self.feed = self._latest or self.feed
         self._quiet_laps += 1
-        self.rested = self._quiet_laps > _QUIET_LAPS and trace.clock - self._quiet_since > _QUIET_OPERATIONS
+        is_long = trace.clock - self._quiet_since > self._fewest_operations
+        self.rested = self._quiet_laps > _QUIET_LAPS and is_long
         if self.rested:
             self._kept = {
                 path: trail for path, value in _variables(frame) if (trail := trace.shadow.get(value))

@@ -20,9 +20,9 @@ def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> None:
     if name in _STRUCTURE or not (id(owner) in trace.shadow.trails or is_table(owner)):
         return
     trail = (follow if is_table(owner) else known)(trace, owner).trail
-    if name in _LABELS and trail.rows is not None:
-        # pandas shares one index among a frame and its summaries, and as a frame's it was not learned.
-        trace.shadow.forget(result)
+    if name in _LABELS and (trail.rows is not None or id(result) in trace.shadow.trails):
+        # Labels are learned only if a statistic chose or ordered them.
+        pass
     elif id(result) in trace.shadow.trails and not (is_table(owner) or family(owner) == "groups"):
         pass
     elif is_estimator(owner):

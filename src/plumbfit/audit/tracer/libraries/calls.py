@@ -27,6 +27,7 @@ from plumbfit.audit.tracer.tracking.following import follow
 
 _HANDLERS: tuple[Callable[[Call], bool], ...] = (
     containers.method,
+    containers.zipped,
     outside.query,
     storage.transfer,
     functions.mapping,

@@ -7,7 +7,7 @@ from plumbfit.audit.tracer.libraries.call import Call
 from plumbfit.audit.tracer.models.learning import summarised
 from plumbfit.audit.tracer.models.totals import note_kept
 from plumbfit.audit.tracer.operations.decisions import selecting
-from plumbfit.audit.tracer.state.marks import NO_MARKS, Marks, altered, applied, union
+from plumbfit.audit.tracer.state.marks import NO_MARKS, Flag, Marks, altered, applied, dependence, union
 from plumbfit.audit.tracer.state.operation import Operation
 from plumbfit.audit.tracer.state.sites import Site
 from plumbfit.audit.tracer.state.trace import Trace
@@ -19,8 +19,12 @@ _GROWING = {"append", "add", "insert", "extend", "remove"}
 _REORDERING = {"sort", "reverse", "pop", "clear", "shuffle"}
 
 
-def finish_comprehension(trace: Trace, site: Site, operation: Operation, result: list[Any]) -> None:
-    """Labels and names have no identity, so the list remembers their trails for them."""
+def finish_comprehension(trace: Trace, site: Site, operation: Operation, result: Any) -> None:
+    """Labels and names have no identity, so the list or dict remembers their trails for them."""
+    if type(result) is dict:
+        keys = union(applied(trail.marks) for trail in operation.items if trail.rows is None)
+        tag(trace, result, Trail(shared=keys))
+        return
     loose = [
         trail for item, trail in zip(result, operation.items, strict=False) if trace.shadow.get(item) is None
     ]
@@ -32,6 +36,16 @@ def finish_comprehension(trace: Trace, site: Site, operation: Operation, result:
 
 def _of_items(trace: Trace, operation: Operation) -> Trail:
     return assembled(trace, {position: Traced(None, trail) for position, trail in enumerate(operation.items)})
+
+
+def zipped(call: Call) -> bool:
+    """As in `dict(zip(means.index, means))`."""
+    if call.function is not zip and call.function is not enumerate:
+        return False
+    trails = (known(call.trace, operand).trail for _, operand in call.given)
+    summaries = (trail.marks for trail in trails if trail.rows is None or Flag.GROUPED in trail.marks)
+    call.returns(Trail(shared=dependence(union(summaries))))
+    return True
 
 
 def method(call: Call) -> bool:
@@ -92,7 +106,8 @@ def _of_whole(call: Call, source: Trail) -> Marks:
     """Items carry their own trails into a new list. That of the old list as a whole must be handed on."""
     whole = source if call.operation.items else known(call.trace, call.given[0][1]).trail
     is_names = all(isinstance(item, str | int) for item in call.result)
-    return whole.marks | (applied(call.operation.returned) if is_names else NO_MARKS)
+    is_ranking = is_names or (call.name == "sorted" and source.rows is None)
+    return whole.marks | (applied(call.operation.returned) if is_ranking else NO_MARKS)
 
 
 def _reduced(call: Call, source: Trail) -> Any:

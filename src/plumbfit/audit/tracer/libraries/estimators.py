@@ -38,6 +38,7 @@ from plumbfit.audit.tracer.tracking.following import known, tag
 from plumbfit.audit.tracer.tracking.views import tag_result
 
 _FEATURES = ("X", "x", "exog", "data", "raw_documents")
+_ESTIMATES = {"params", "pvalues", "tvalues", "bse", "aic", "bic", "rsquared", "rsquared_adj"}
 _CV_SCORES = {"best_score_", "cv_results_", "mse_path_", "scores_", "cv_loss_", "grid_scores_"}
 
 
@@ -214,7 +215,7 @@ def read_attribute(trace: Trace, site: Site, trail: Trail, result: Any) -> None:
         tag(trace, result, Trail(shared=frozenset(of(Error, marks))))
     elif is_estimator(result):
         tag(trace, result, Trail(shared=without(marks, Error)))
-    elif site.name.endswith("_") or site.name == "params":
+    elif site.name.endswith("_") or site.name in _ESTIMATES:
         is_label = site.name in ("classes_", "best_params_") or site.name.startswith(("n_", "feature_names"))
         if not is_label:
             tag(trace, result, Trail(shared=without(marks, Error, Scaling)))

@@ -41,6 +41,7 @@ RANDOM_SPLITS = _names("train_test_split shuffle resample")
 CUTS = _names("sample drop head tail take slice")
 """Those that may make one side of a split."""
 EXTREMES = _names("min max minimum maximum fmin fmax")
+RANKINGS = _names("sort_values nlargest nsmallest")
 RESHAPES = _names("reshape ravel flatten")
 TRAILING = _names("diff convolve sliding_window_view tail")
 GAPS = _names("isna isnull notna notnull isnan isfinite isinf is_null is_not_null is_nan is_not_nan")
@@ -66,7 +67,7 @@ OPERATORS = {
 COMPARISONS = _names("crosstab corrcoef corr pearsonr spearmanr kendalltau isclose rmse mse meanabs")
 REPORTS = _names("print pprint display format write dump dumps writerow info debug warning log_metric echo")
 
-UNINFORMATIVE = _names("len range isinstance type hasattr id str repr open super zip enumerate delayed")
+UNINFORMATIVE = _names("len range isinstance type hasattr id str repr open super delayed")
 ONLOOKERS = _names(
     "matplotlib seaborn plotly altair bokeh shap rich tabulate mlflow wandb os posix posixpath time warnings"
 )

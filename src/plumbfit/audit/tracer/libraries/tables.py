@@ -23,7 +23,7 @@ from plumbfit.audit.tracer.state.marks import (
     dependence,
     has,
 )
-from plumbfit.audit.tracer.state.trail import Traced, Trail
+from plumbfit.audit.tracer.state.trail import BLANK, Traced, Trail
 from plumbfit.audit.tracer.state.values import (
     family,
     is_frame,
@@ -57,6 +57,9 @@ def derive(call: Call) -> None:
                 tag(trace, part, trail.plus(_unseen(call, data, trail)))
         if call.name in names.CUTS:
             note_part(trace, call.site, call.result)
+        elif call.name in names.RANKINGS and family(call.result) == "pandas" and Flag.GROUPED in call.marks:
+            # The order of the groups was learned.
+            tag(trace, call.result.index, Trail(shared=dependence(call.marks)))
 
 
 def _is_new(call: Call, part: Any) -> bool:
@@ -229,6 +232,10 @@ def _reshaped(call: Call, data: Traced, result: Any) -> Trail | None:
 
 def _summary(call: Call, data: Traced, result: Any) -> Trail:
     trace, site, rows, shape = call.trace, call.site, data.trail.ids, shape_of(result)
+    if is_frame(data.value) and family(result) == "pandas" and call.name != "value_counts":
+        # `frame.describe().columns` are just the frame's.
+        for labels in result.axes:
+            trace.shadow.set(labels, BLANK)
     marks = altered(_other_marks(call, data)) | call.callback_marks(data)
     tables = [each for each in call.operands if each.trail.table_rows is not None]
     if call.name in names.ASSOCIATIONS or (

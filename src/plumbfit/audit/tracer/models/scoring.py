@@ -54,10 +54,10 @@ def _add_rows(trace: Trace, score: Score, rows: Ids) -> None:
     if model.descends and any(map(model.has_seen, probe(rows))):
         return
     if len(rows) == 1:
-        trace.news += score.singles.add(rows)
+        trace.new_rows += score.singles.add(rows)
     elif not any(are_same(rows, batch) for batch in score.batches[-3:]):
         score.batches.append(rows)
-        trace.news += 1
+        trace.new_rows += 1
 
 
 def compared(trace: Trace, site: Site, operator: str, left: Traced, right: Traced) -> Trail | None:

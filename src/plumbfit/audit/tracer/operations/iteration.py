@@ -23,14 +23,11 @@ def iterate(trace: Trace, site: Site, iterable: Any) -> Any:
     if site.compared and has(Prediction, trail.marks):
         scored(trace, site, trail, BLANK)
     trace.shadow.named.pop(site.name, None)
-    if (
-        type(iterable) is list
-        and iterable
-        and site.name
-        and trail is not BLANK
-        and not has_identity(iterable[0])
-    ):
-        return _named_items(trace, site, iterable, trail)
+    if type(iterable) is list and iterable and trail is not BLANK:
+        if site.name and not has_identity(iterable[0]):
+            return _named_items(trace, site, iterable, trail)
+        if site.keywords and trail.rows is None:
+            return _named_parts(trace, site, iterable, trail)
     if is_plain or trail is BLANK or is_frame(iterable) or not isinstance(iterable, Iterable):
         return iterable
     return _items(trace, site, iterable, trail)
@@ -39,6 +36,15 @@ def iterate(trace: Trace, site: Site, iterable: Any) -> Any:
 def _named_items(trace: Trace, site: Site, items: list[Any], trail: Trail) -> Iterator[Any]:
     for position, item in enumerate(items):
         trace.shadow.named[site.name] = Traced(item, item_of(trail, position, len(items)))
+        yield item
+
+
+def _named_parts(trace: Trace, site: Site, items: list[Any], trail: Trail) -> Iterator[Any]:
+    """As in `for column, score in ranked`."""
+    for item in items:
+        for name, part in zip(site.keywords, item if type(item) is tuple else (), strict=False):
+            if name and type(part) is str:
+                trace.shadow.named[name] = Traced(part, trail)
         yield item
 
 

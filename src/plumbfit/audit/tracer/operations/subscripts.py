@@ -56,7 +56,9 @@ def finish(trace: Trace, site: Site, operation: Operation, result: Any) -> Any:
     if type(container) in (list, tuple, dict):
         return _from_container(trace, site, container, key, result)
     if is_table(container) or id(container) in trace.shadow.trails or family(container) == "index":
-        tag(trace, result, part_of(trace, site, follow(trace, container), key, result))
+        source = follow(trace, container)
+        tag(trace, result, trail := part_of(trace, site, source, key, result))
+        trace.cuts.append((operation.index, source.trail.rows, trail.rows))
         # A mask more often picks out a class or a cluster than a test set.
         if not _is_mask((_parts(plain(key)) or [None])[0]):
             note_part(trace, site, result)
@@ -72,11 +74,12 @@ def _from_container(trace: Trace, site: Site, container: Any, key: Any, result: 
     whole, (key, chooser) = trace.shadow.get(container), known(trace, key)
     if has(Prediction, chooser.marks):
         trace.shadow.pass_on(result, chooser)
+    elif isinstance(key, slice):
+        if whole:
+            tag(trace, result, whole if whole.table_rows is None else whole.on(whole.table_rows[key]))
+        note_part(trace, site, result)
     elif whole is None:
         pass
-    elif isinstance(key, slice):
-        tag(trace, result, whole if whole.table_rows is None else whole.on(whole.table_rows[key]))
-        note_part(trace, site, result)
     elif whole.rows is None and type(result) is float and has(Statistic, whole.shared):
         return twin_of(trace, result, Trail(shared=whole.shared | known(trace, result).trail.marks))
     elif id(result) not in trace.shadow.trails:

@@ -9,6 +9,7 @@ from plumbfit.audit.tracer.state.sites import Choice
 
 _COLLECTORS = {"append", "add", "remove"}
 _DROPS = {"drop", "pop", "drop_in_place"}
+_CASTS = {"astype", "cast", "to_numeric"}
 _ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
@@ -96,5 +97,6 @@ def _changes(statement: ast.stmt) -> Iterator[tuple[ast.AST, Choice]]:
         ) if name in _DROPS and isinstance(call := statement.value, ast.Call):
             if name != "drop" or {"axis", "columns"} & {each.arg for each in call.keywords}:
                 yield table, "table"
-        case ast.Assign([ast.Subscript(slice=ast.Name())], value) if not is_literal(value):
-            yield value, "column"
+        case ast.Assign([ast.Subscript(slice=ast.Name())], value):
+            if not is_literal(value) and called_name(value) not in _CASTS:
+                yield value, "column"

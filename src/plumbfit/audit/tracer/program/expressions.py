@@ -134,10 +134,15 @@ class ExpressionRewriter(ast.NodeTransformer):
             else:
                 node.args[position] = self._watched(name, index, argument)
 
-    def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
+    def visit_ListComp(self, node: ast.ListComp | ast.DictComp) -> ast.expr:
         index = self.site(node, "comprehension", condition=self._loops(node))
-        node.elt = self._watched("item", index, node.elt)
+        if isinstance(node, ast.DictComp):
+            node.key, node.value = self._watched("item", index, node.key), self.visit(node.value)
+        else:
+            node.elt = self._watched("item", index, node.elt)
         return hook("done", node, index, ast.BoolOp(ast.Or(), [hook("begin", node, index), node]))
+
+    visit_DictComp = visit_ListComp
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp | ast.SetComp) -> ast.expr:
         self._loops(node)
@@ -145,11 +150,6 @@ class ExpressionRewriter(ast.NodeTransformer):
         return node
 
     visit_SetComp = visit_GeneratorExp
-
-    def visit_DictComp(self, node: ast.DictComp) -> ast.expr:
-        self._loops(node)
-        node.key, node.value = self.visit(node.key), self.visit(node.value)
-        return node
 
     def _loops(self, node: _Comprehension) -> int:
         """Returns the site of the comprehension's tests."""
@@ -170,7 +170,8 @@ class ExpressionRewriter(ast.NodeTransformer):
                 pairs = zip(arguments, [*targets, *[None] * len(arguments)], strict=False)
                 node.args = [self._each(*pair, compared=compared) for pair in pairs]
                 return node
-        index = self.site(node, "statement", syntax.variable(target), compared=compared)
+        parts = tuple(map(syntax.variable, getattr(target, "elts", ())))
+        index = self.site(node, "statement", syntax.variable(target), keywords=parts, compared=compared)
         return hook("each", node, index, self.visit(node) if visit else node)
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.expr:

@@ -40,7 +40,8 @@ def _after_splits(evidence: Evidence) -> Iterator[Lost]:
         return
     library_fits = {intake.site for intake in trace.intakes}
     explained = union(model.features for model in trace.models if model.site in library_fits)
-    for (_, larger), ((site, _), smaller) in permutations(trace.parts.items(), 2):
+    parts = [(site, part) for (site, _), part in trace.parts.items() if part.table_rows is not None]
+    for (_, larger), (site, smaller) in permutations(parts, 2):
         shared = evidence.statistics((larger.marks & smaller.marks) - explained)
         if shared and len(larger.ids) > len(smaller.ids) >= FEWEST_ROWS:
             a, b = (trace.origins.canonical(part.ids) for part in (larger, smaller))

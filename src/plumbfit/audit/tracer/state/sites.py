@@ -30,7 +30,7 @@ class Site:
     attribute: str = ""
     """The attribute that a store assigns to."""
     keywords: tuple[str | None, ...] = ()
-    """For each argument of a call: its keyword, `*`, `**`, or None."""
+    """For each argument of a call: its keyword, `*`, `**`, or None. For a loop, the names that it unpacks."""
     update: str = ""
     """The operator of an augmented assignment."""
     accumulates: bool = False

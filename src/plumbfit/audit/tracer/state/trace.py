@@ -1,6 +1,7 @@
 """Everything seen in one run."""
 
 import time
+from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
@@ -49,6 +50,18 @@ class Search:
     answered: bool = False
 
 
+@dataclass(eq=False)
+class Feed:
+    """The subscript that cuts each batch of a descent from one table, and the step that sums over it."""
+
+    site: int
+    table: Ids | None
+    step: Step
+
+    def continues(self, other: "Feed | None") -> bool:
+        return other is not None and self.site == other.site and self.table is other.table
+
+
 @dataclass
 class Trace:
     sites: list[Site] = field(default_factory=list)
@@ -58,8 +71,8 @@ class Trace:
     shadow: Shadow = field(default_factory=Shadow)
     clock: int = 0
     """Counts operations."""
-    news: int = 0
-    """Counts the operations that showed something not seen before."""
+    new_rows: int = 0
+    """Counts the operations that brought a step, a prediction or a score to rows that were new to it."""
     updates: int = 0
     """Counts the steps of hand-written gradient descent."""
 
@@ -86,10 +99,17 @@ class Trace:
     conditions: dict[int | None, Trail] = field(default_factory=dict)
     """The latest test at each site."""
     latest_score: Score | None = None
+    cuts: deque[tuple[int, Ids | None, Ids | None]] = field(default_factory=lambda: deque(maxlen=4))
+    """The latest subscripts of tables: the site, the table's rows and the rows taken."""
+    feed: Feed | None = None
     search: Search | None = None
     _latest: dict[Hashable, Statistic] = field(default_factory=dict)
     _steps: dict[tuple[Site, Model], Step] = field(default_factory=dict)
     _predictions: dict[tuple[Model, Marks], Prediction] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return len(self.statistics) + len(self.models) + len(self._predictions) + len(self.scores)
 
     def learn(
         self, site: Site, what: str, rows: Ids | None, *, supervised: bool = False, column: str | None = None
@@ -104,7 +124,6 @@ class Trace:
     def begin(self, site: Site, what: str, rows: Ids, **details: Any) -> Statistic:
         """A statistic that is no other's twin, so that rows may be added to it."""
         self.statistics.append(Statistic(site, what, RowSet(rows), **details))
-        self.news += 1
         return self.statistics[-1]
 
     def step(self, site: Site, rows: Ids, model: Model | None) -> Step:
@@ -115,19 +134,22 @@ class Trace:
             self.latest_score.trains = True
         if (site, model) not in self._steps:
             self._steps[site, model] = Step(self.step(site, rows, None).statistic, model, descends=True)
-        self.news += self._steps[site, model].statistic.rows.add(rows)
-        return self._steps[site, model]
+        step = self._steps[site, model]
+        if step.statistic.rows.add(rows):
+            self.new_rows += 1
+            feeds = (Feed(at, table, step) for at, table, cut in self.cuts if cut is rows and len(rows) > 1)
+            self.feed = next(feeds, None)
+        return step
 
     def model(self, site: Site, *parts: Statistic, **details: Any) -> Model:
         self.models.append(Model(site, len(self.models), set(parts), **details))
-        self.news += 1
         return self.models[-1]
 
     def predict(self, model: Model, rows: Ids, inputs: Marks) -> Prediction:
         key = model, dependence(inputs)
         if key not in self._predictions:
             self._predictions[key] = Prediction(*key)
-        self.news += self._predictions[key].rows.add(rows)
+        self.new_rows += self._predictions[key].rows.add(rows)
         return self._predictions[key]
 
     def suspect(self, marks: Marks) -> None:

@@ -77,10 +77,14 @@ def marks_within(trace: Trace, value: Any, depth: int) -> Marks:
 
 def note_part(trace: Trace, site: Site, part: Any) -> None:
     """Remember the first few parts that are cut from tables, in case they are a split."""
-    if len(trace.parts) < _MOST_PARTS and (rows := known(trace, part).trail.table_rows) is not None:
-        is_new = (site, len(rows)) not in trace.parts
-        if is_new and (has(Statistic, (trail := follow(trace, part).trail).marks) or type(part) is list):
-            trace.parts[site, len(rows)] = trail
+    if len(trace.parts) >= _MOST_PARTS:
+        return
+    if type(part) is list:
+        # Its trail must be gathered from its items, so it is looked at only once.
+        if len(part) >= FEWEST_ROWS and (site, len(part)) not in trace.parts:
+            trace.parts[site, len(part)] = _gathered(trace, part, 1)
+    elif (trail := known(trace, part).trail).table_rows is not None and has(Statistic, trail.marks):
+        trace.parts.setdefault((site, len(trail.ids)), trail)
 
 
 def one_row(trail: Trail, position: int) -> Trail:
