@@ -114,5 +114,5 @@ def test_a_penalised_fit_has_neither_p_values_nor_intervals():
     table = frame(*correlated(np.random.default_rng(3), 30, 2))
     model = plumbfit.fit(table, "y", penalty="ridge")
     assert model.to_dict()["std_errors"] is model.to_dict()["p_values"] is None
-    with pytest.raises(InputError, match="no penalty"):
+    with pytest.raises(InputError, match="a penalty biases its coefficients"):
         model.predict_interval(table)

@@ -14,6 +14,8 @@ from plumbfit.design.writers import Category, Gaps, Key, Number, Writer
 from plumbfit.rows import Floats, Matrix, Rows
 from plumbfit.tables import NumberColumn
 
+_CELLS_AT_ONCE = 2**17
+
 
 @dataclass(frozen=True)
 class Encoder:
@@ -67,10 +69,15 @@ class Features:
         """`(self[rows] - origin) @ slopes`, at the cost of one column for each category."""
         placed = list(zip(self._writers, self._starts, strict=False))
         numbers = {start: writer for writer, start in placed if not isinstance(writer, Category)}
-        block, own = Features([*numbers.values()], self.shape[0])[rows], [*numbers]
-        if origin[own].any():
-            block -= origin[own]
-        product: Floats = block.dot(slopes[own])
+        count, starts = self._count(rows), [*numbers]
+        product = np.zeros((count, *slopes.shape[1:]))
+        # A few columns at a time stay in the cache. With fewer than the product has, adding would cost more.
+        step = max(_CELLS_AT_ONCE, product.size) // max(count, 1)
+        for own in (starts[at : at + step] for at in range(0, len(starts), step)):
+            block = Features([numbers[start] for start in own], self.shape[0])[rows]
+            if origin[own].any():
+                block -= origin[own]
+            product += block.dot(slopes[own])
         for writer, start in placed:
             if isinstance(writer, Category):
                 here = slice(start, start + writer.width)

@@ -18,7 +18,6 @@ def novelty_findings(
     """`source` is what to call these rows."""
     sheet: Sheet = rows.origin
     names = [variable.name for variable in variables]
-    sheet.refuse_infinite(names)
 
     def first(marks: Flags) -> tuple[str, int]:
         row = int(rows.index[marks.argmax()])
@@ -31,6 +30,7 @@ def novelty_findings(
             margin = high / 2 - low / 2 + 8 * ROUNDOFF * max(-low, high)
             if low - margin <= values.min(initial=low) and values.max(initial=high) <= high + margin:
                 continue  # A gap would have failed both tests.
+            sheet.refuse_infinite([column.name])
             if (far := (values < low - margin) | (values > high + margin)).any():
                 value = float(values[far.argmax()])
                 findings.append(

@@ -76,13 +76,8 @@ def spaced(last: int) -> Index:
 
 
 def _curve(landscape: Landscape, rate: float, updates: Index) -> Curve:
-    points = _points(landscape.spectrum, landscape.bottom, rate, updates)
+    points = landscape.bottom - landscape.spectrum.error_after(landscape.bottom, rate, updates)
     return Curve(updates, landscape.problem.cost(landscape.mean_squares(points)))
-
-
-def _points(spectrum: Spectrum, bottom: Floats, rate: float, updates: Index) -> Floats:
-    left = [spectrum.error_after(bottom, rate, count) if count else bottom for count in updates.tolist()]
-    return np.asarray(bottom - np.array(left))
 
 
 def _telling_pair(landscape: Landscape) -> Index:
@@ -101,5 +96,7 @@ def _bowl(landscape: Landscape, pair: Index) -> Bowl:
     bottom = landscape.bottom[pair] * problem.target_unit
     values, vectors = np.linalg.eigh(hessian)
     spectrum = Spectrum(np.maximum(values[::-1], 0.0), vectors.T[::-1])
-    path = _points(spectrum, bottom, spectrum.best_learning_rate, np.arange(STEPS_ON_CONTOURS + 1))
+    path = bottom - spectrum.error_after(
+        bottom, spectrum.best_learning_rate, np.arange(STEPS_ON_CONTOURS + 1)
+    )
     return Bowl(tuple(names[j] for j in pair), hessian, bottom, path, spectrum.condition_number)

@@ -10,7 +10,7 @@ from plumbfit.rows import Floats, Rows, spread_over_cores
 from plumbfit.summary.compressed import framed
 
 # Enough to repay a call for each column.
-_ROWS_AT_ONCE = 8184
+_ROWS_AT_ONCE = 32_760
 
 
 @dataclass(frozen=True, eq=False)
