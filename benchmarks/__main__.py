@@ -4,23 +4,32 @@ import os
 import platform
 import sys
 from importlib import import_module
-from importlib.metadata import version
+from importlib.metadata import distributions
 
-from benchmarks.harness import report
+from benchmarks import markdown
+from benchmarks.harness import Job, run
 
-MODULES = ("least_squares", "small", "lasso", "logistic", "wide", "tables", "diagnose", "cluster")
-PEERS = ("numpy", "scikit-learn", "cvmatrix", "glum", "skglm", "celer", "dask-ml")
+MODULES = "scalers small least_squares shapes frames lasso wide logistic tables cluster diagnose"
+PEERS = {"numpy", "scikit-learn", "scikit-learn-intelex", "cvmatrix", "glum", "skglm", "celer", "dask-ml"}
 
 
 def main(chosen):
-    jobs = {job.__name__: job for module in MODULES for job in import_module(f"benchmarks.{module}").JOBS}
-    if unknown := set(chosen) - set(jobs):
-        sys.exit(f"There is no job {', '.join(sorted(unknown))}. The jobs are {', '.join(jobs)}.")
-    versions = ", ".join(f"{name} {version(name)}" for name in PEERS)
+    modules = (import_module(f"benchmarks.{name}") for name in MODULES.split())
+    makers = {make.__name__: make for module in modules for make in module.JOBS}
+    if unknown := set(chosen) - set(makers):
+        sys.exit(f"There is no job {', '.join(sorted(unknown))}. The jobs are {', '.join(makers)}.")
+    versions = ", ".join(
+        sorted(f"{each.name} {each.version}" for each in distributions() if each.name in PEERS)
+    )
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {versions}.")
-    for name in chosen or jobs:
-        if job := jobs[name]():
-            report(job)
+    summary = [markdown.summary_head()]
+    for name in chosen or makers:
+        made = makers[name]()
+        for job in [made] if isinstance(made, Job) else made or []:
+            run(job)
+            print(*markdown.details(job), sep="\n", flush=True)
+            summary += [markdown.summary_line(job)] if job.is_race else []
+    print(*summary, sep="\n")
 
 
 # The cluster's workers import this module again.

@@ -81,7 +81,7 @@ def against_dask_ml(title, x, y, expected, make, peer):
             lambda model: relative_error(model.scaled_coef_.ravel(), expected),
         ),
         Contender(
-            f"dask-ml's scaler and `{type(peer).__name__}`",
+            "dask-ml",
             lambda: peer.fit(StandardScaler().fit_transform(X).persist(), Y),
             lambda model: relative_error(model.coef_, expected),
             5,

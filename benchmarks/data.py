@@ -28,12 +28,14 @@ def standardised(x):
     return (x - mean) / std, std
 
 
-def ridge_answer(x, y, alpha=0.0):
-    """Scaled coefficients by normal equations, refined twice; and the scales."""
+def ridge_answer(x, y, alpha=0.0, weights=None):
+    """Scaled coefficients by normal equations, refined twice; and the scales, which ignore the weights."""
     z, std = standardised(x)
-    hessian, beta = z.T @ z / len(y) + alpha * np.eye(len(std)), np.zeros(len(std))
+    shares = np.full(len(y), 1 / len(y)) if weights is None else weights / weights.sum()
+    z -= shares @ z
+    hessian, beta = (z.T * shares) @ z + alpha * np.eye(len(std)), np.zeros(len(std))
     for _ in range(3):
-        beta += np.linalg.solve(hessian, (y - y.mean() - z @ beta) @ z / len(y) - alpha * beta)
+        beta += np.linalg.solve(hessian, ((y - shares @ y - z @ beta) * shares) @ z - alpha * beta)
     return beta, std
 
 

@@ -1,6 +1,7 @@
-"""Runs the contenders for one job in turns, and prints one table."""
+"""Runs the contenders for one job in turns."""
 
 import gc
+import os
 import subprocess
 import sys
 import time
@@ -23,10 +24,17 @@ class Contender:
     error: Callable[[object], float] | None
     """Scores what `run` returned; None where that is not an answer to the job."""
     target: float | None = None
-    """How many times faster than this one plumbfit aims to be."""
+    """How many times faster than this one plumbfit aims to be. None where it is shown only for scale."""
     calls: int = 1
     """How many calls make one timing, for work too brief to time alone."""
     times: list[float] = field(default_factory=list)
+    peak_bytes: int = 0
+    """Allocated beyond the input, or for a process all that it held."""
+    measured_error: float | None = None
+
+    @property
+    def seconds(self):
+        return min(self.times)
 
 
 @dataclass
@@ -57,10 +65,14 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platfor
 """
 
 
-def python(*arguments):
+def python(*arguments, **environment):
     command = [sys.executable, "-S", "-c", _MEASURE, sys.executable, *map(str, arguments)]
-    *output, peak = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
+    *output, peak = subprocess.check_output(command, text=True, env=os.environ | environment).splitlines()
     return Finished("\n".join(output), int(peak))
+
+
+def calls_for(cells):
+    return max(1, min(200, 10**6 // cells))
 
 
 def timed(contender):
@@ -75,41 +87,19 @@ def timed(contender):
 
 
 def first_run(contender):
-    """The peak of memory allocated beyond the input, and the answer's error."""
     tracemalloc.start()
     result = timed(contender)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    peak = result.peak_bytes if isinstance(result, Finished) else peak
-    return peak, contender.error and contender.error(result)
+    contender.peak_bytes = result.peak_bytes if isinstance(result, Finished) else peak
+    contender.measured_error = contender.error and contender.error(result)
 
 
-def report(job):
-    measures = [first_run(contender) for contender in job.contenders]
+def run(job):
+    for contender in job.contenders:
+        first_run(contender)
     for _ in range(MOST_RUNS - 1):
         for contender in job.contenders:
             spent = sum(contender.times[1:]) * contender.calls
             if spent < SECONDS_FOR_REPEATS and contender.times[0] < SECONDS_FOR_ONE_RUN:
                 timed(contender)
-
-    print(f"\n### {job.title}\n\nError: {job.accuracy}.\n")
-    print("| | Seconds | Extra memory, MB | Of the input | Error | plumbfit's lead | Target |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    for contender, (peak, error) in zip(job.contenders, measures, strict=True):
-        seconds = min(contender.times)
-        lead = seconds / min(job.contenders[0].times)
-        target = contender.target and f"{contender.target:g}x" + (
-            "" if lead >= contender.target else ", missed"
-        )
-        cells = [
-            contender.name,
-            f"{seconds:.3g}",
-            f"{peak / 1e6:,.0f}",
-            f"{peak / job.input_bytes:.0%}" if job.input_bytes else "",
-            "" if error is None else f"{error:.0e}" if error < 0.01 else f"{error:.3f}",
-            "" if contender is job.contenders[0] or not job.is_race else f"{lead:.1f}x",
-            target or "",
-        ]
-        print(f"| {' | '.join(cells)} |", flush=True)
-    if job.note:
-        print(f"\n{job.note}", flush=True)

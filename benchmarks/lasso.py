@@ -72,7 +72,7 @@ def tall_job(shape, x, y, target):
         Contender(
             "plumbfit, with its check", lambda: verified(plumbfit.LinearRegressor("lasso").fit(x, y)), error
         ),
-        Contender("a scaler with `LassoCV`", scaled(LassoCV(), x, y), error, target),
+        Contender("scaler + `LassoCV`", scaled(LassoCV(), x, y), error, target),
     ]
     return Job(f"Lasso, 5 folds x 100 alphas, {shape}", COEFFICIENTS, x.nbytes, contenders)
 
@@ -87,9 +87,9 @@ def wide_lasso():
     ours = plumbfit.LinearRegressor("lasso", alphas=alphas, cv=folds)
     contenders = [
         Contender("plumbfit, with its check", lambda: verified(ours.fit(x, y)), error),
-        Contender("a scaler with `LassoCV`", scaled(LassoCV(alphas=alphas, cv=folds), x, y), error, 2),
-        Contender("a scaler with celer", lambda: tuned(celer.Lasso, x, y, alphas, folds), error, 2),
-        Contender("a scaler with skglm", lambda: tuned(skglm.Lasso, x, y, alphas, folds), error, 2),
+        Contender("scaler + `LassoCV`", scaled(LassoCV(alphas=alphas, cv=folds), x, y), error, 2),
+        Contender("scaler + celer", lambda: tuned(celer.Lasso, x, y, alphas, folds), error, 2),
+        Contender("scaler + skglm", lambda: tuned(skglm.Lasso, x, y, alphas, folds), error, 2),
     ]
     return Job("Lasso, 5 folds x 100 alphas, 500 x 20k", COEFFICIENTS, x.nbytes, contenders)
 
@@ -110,8 +110,8 @@ def sparse_lasso(share=0.2):
     ours = plumbfit.LinearRegressor("lasso", alpha)
     contenders = [
         Contender("plumbfit, with its check", lambda: verified(ours.fit(x, y)), error),
-        Contender("a scaler with skglm", lambda: skglm.Lasso(alpha).fit(scale(), y), error, 2),
-        Contender("a scaler with celer", lambda: celer.Lasso(alpha).fit(scale(), y), error, 2),
+        Contender("scaler + skglm", lambda: skglm.Lasso(alpha).fit(scale(), y), error, 2),
+        Contender("scaler + celer", lambda: celer.Lasso(alpha).fit(scale(), y), error, 2),
     ]
     title = f"Lasso, sparse 200k x 1M with 10M entries, {np.count_nonzero(expected):,} columns in use"
     return Job(title, COEFFICIENTS, sparse_bytes(x), contenders)

@@ -1,4 +1,7 @@
-"""Scaling, least squares, ridge and gradient descent."""
+"""Least squares, ridge and gradient descent."""
+
+from importlib import import_module
+from importlib.util import find_spec
 
 import numpy as np
 from cvmatrix.cvmatrix import CVMatrix
@@ -7,8 +10,8 @@ from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
 from sklearn.pipeline import make_pipeline
 
 import plumbfit
-from benchmarks.data import column_moments, dense, relative_error, ridge_answer
-from benchmarks.harness import Contender, Job
+from benchmarks.data import dense, relative_error, ridge_answer
+from benchmarks.harness import Contender, Job, calls_for
 
 COEFFICIENTS = "relative 2-norm error of the scaled coefficients"
 
@@ -18,34 +21,33 @@ def verified(model):
     return model
 
 
-def zscore():
-    x, _ = dense(1_000_000, 100)
-    mean, std = column_moments(x)
-
-    def error(scaled):
-        return np.abs(scaled[::100] - (x[::100] - mean) / std).max()
-
-    contenders = [
-        Contender("plumbfit", lambda: plumbfit.StandardScaler().fit_transform(x), error),
-        Contender("scikit-learn", lambda: preprocessing.StandardScaler().fit_transform(x), error, 5),
-        Contender("`X.copy()`, for scale", x.copy, None),
-    ]
-    return Job("z-score `fit_transform`, 1M x 100", "largest error in a scaled value", x.nbytes, contenders)
-
-
 def least_squares():
-    x, y = dense(1_000_000, 100)
-    expected, std = ridge_answer(x, y)
+    return least_squares_job("1M x 100", *dense(1_000_000, 100), aim=10)
+
+
+def least_squares_job(shape, x, y, weights=None, aim=2):
+    """`aim` is over `LinearRegression`. No peer scales or checks, so each has less to do."""
+    cells = np.asarray(x)
+    expected, std = ridge_answer(cells.astype(np.float64, copy=False), y.astype(np.float64), weights=weights)
+    calls = calls_for(cells.size)
 
     def error(model):
         return relative_error(model.coef_ * std, expected)
 
+    def peer(name, model, target):
+        return Contender(name, lambda: model.fit(x, y, sample_weight=weights), error, target, calls)
+
+    def ours():
+        return verified(plumbfit.LinearRegressor().fit(x, y, sample_weight=weights))
+
     contenders = [
-        Contender("plumbfit, with its check", lambda: verified(plumbfit.LinearRegressor().fit(x, y)), error),
-        Contender("`LinearRegression`", lambda: LinearRegression().fit(x, y), error, 10),
-        Contender('`Ridge(0, solver="cholesky")`', lambda: Ridge(0, solver="cholesky").fit(x, y), error, 2),
+        Contender("plumbfit, with its check", ours, error, calls=calls),
+        peer("`Ridge`", Ridge(0, solver="cholesky"), 2),
+        peer("`LinearRegression`", LinearRegression(), aim),
     ]
-    return Job("Least squares, 1M x 100", COEFFICIENTS, x.nbytes, contenders)
+    if find_spec("sklearnex") and weights is None:  # With weights it calls scikit-learn.
+        contenders.append(peer("intelex", import_module("sklearnex.linear_model").LinearRegression(), 2))
+    return Job(f"Least squares, {shape}", COEFFICIENTS, cells.nbytes, contenders)
 
 
 def ridge():
@@ -64,7 +66,7 @@ def ridge():
         Contender(
             "plumbfit, with its check", lambda: verified(plumbfit.LinearRegressor("ridge").fit(x, y)), error
         ),
-        Contender("cvmatrix, the fold matrices alone", fold_matrices, None, 4),
+        Contender("cvmatrix, fold matrices alone", fold_matrices, None, 4),
     ]
     return Job("Ridge, 5 folds x 100 alphas, 500k x 100", COEFFICIENTS, x.nbytes, contenders)
 
@@ -82,7 +84,7 @@ def descent():
             lambda model: relative_error(model.scaled_coef_, expected),
         ),
         Contender(
-            "a scaler with `SGDRegressor`",
+            "scaler + `SGDRegressor`",
             lambda: peer.fit(x, y),
             lambda model: relative_error(model[-1].coef_, expected),
             50,
@@ -91,4 +93,4 @@ def descent():
     return Job("Gradient descent to a verified answer, 1M x 100", COEFFICIENTS, x.nbytes, contenders)
 
 
-JOBS = [zscore, least_squares, ridge, descent]
+JOBS = [least_squares, ridge, descent]

@@ -49,7 +49,7 @@ def logistic():
             StandardScaler(), LogisticRegression(C=np.inf, solver=solver, tol=1e-8, max_iter=1000)
         )
         return Contender(
-            f"a scaler with `LogisticRegression`, {solver}",
+            f"scaler + {solver}",
             lambda: peer.fit(x, y),
             lambda model: relative_error(model[-1].coef_[0], expected),
             8,
@@ -97,7 +97,7 @@ def tuned_job(shape, x, y, target):
             return relative_error(model[-1].coef_[0], logistic_answer(x, y, 1 / (model[-1].C_ * len(y)))[0])
 
         peer = make_pipeline(StandardScaler(), search)
-        name = f"a scaler with `LogisticRegressionCV`, {solver}, `tol={tol:g}`"
+        name = f"scaler + `LogisticRegressionCV`, {solver}"
         return Contender(name, lambda: peer.fit(x, y), error, target)
 
     contenders = [
@@ -130,7 +130,7 @@ def ridge_job(shape, x, y, alpha, solvers, calls=1):
     ]
     contenders += [
         Contender(
-            f"a scaler with `LogisticRegression`, {solver}",
+            f"scaler + {solver}",
             lambda solver=solver: peer(solver, 1e-8).fit(x, y),
             lambda model: relative_error(model[-1].coef_, expected),
             2,
@@ -188,7 +188,7 @@ def lasso_logistic():
             lambda model: relative_error(model.scaled_coef_, expected),
         ),
         Contender(
-            "a scaler with skglm", lambda: peer(1e-8), lambda model: relative_error(model.coef_, expected), 2
+            "scaler + skglm", lambda: peer(1e-8), lambda model: relative_error(model.coef_, expected), 2
         ),
     ]
     return Job("Logistic lasso, 50k x 100", COEFFICIENTS, x.nbytes, contenders)

@@ -1,6 +1,5 @@
-"""Small inputs, where the cost of a call is all there is, and the other two scalers."""
+"""Small inputs, where the cost of a call is all there is."""
 
-import numpy as np
 from sklearn import preprocessing
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
@@ -26,7 +25,7 @@ def small_fit():
             calls=200,
         ),
         Contender(
-            "a scaler with `LinearRegression`",
+            "scaler + `LinearRegression`",
             lambda: pipeline().fit(x, y),
             lambda model: relative_error(model[-1].coef_, expected),
             2,
@@ -47,35 +46,9 @@ def one_row():
 
     contenders = [
         Contender("plumbfit", lambda: ours.predict(x[:1]), error, calls=1000),
-        Contender("a scaler with `LinearRegression`", lambda: theirs.predict(x[:1]), error, 3, calls=1000),
+        Contender("scaler + `LinearRegression`", lambda: theirs.predict(x[:1]), error, 3, calls=1000),
     ]
     return Job("Predicting one row", "relative error of the prediction", None, contenders)
 
 
-def scaler_job(name, centre, scale):
-    x, _ = dense(1_000_000, 20)
-    expected = (x[::100] - centre(x)) / scale(x)
-
-    def error(scaled):
-        return np.abs(scaled[::100] - expected).max()
-
-    contenders = [
-        Contender("plumbfit", lambda: getattr(plumbfit, name)().fit_transform(x), error),
-        Contender("scikit-learn", lambda: getattr(preprocessing, name)().fit_transform(x), error, 2),
-    ]
-    return Job(f"`{name}.fit_transform`, 1M x 20", "largest error in a scaled value", x.nbytes, contenders)
-
-
-def minmax():
-    return scaler_job("MinMaxScaler", lambda x: x.min(axis=0), lambda x: np.ptp(x, axis=0))
-
-
-def robust():
-    return scaler_job(
-        "RobustScaler",
-        lambda x: np.median(x, axis=0),
-        lambda x: np.subtract(*np.percentile(x, [75, 25], axis=0)),
-    )
-
-
-JOBS = [small_fit, one_row, minmax, robust]
+JOBS = [small_fit, one_row]

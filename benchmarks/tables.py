@@ -75,22 +75,31 @@ def saved(rows, suffix, copies=1):
     return path, ridge_answer(x, y)[0]
 
 
-def fitting(path, expected, *options):
+def fitting(path, expected, *options, compiling=False):
     def error(finished):
         return relative_error(list(json.loads(finished.output)["scaled_coefficients"].values()), expected)
 
-    return lambda: python("-m", "plumbfit", "fit", path, "--target", "y", "--json", *options), error
+    def run():
+        setting = no_compiled_code() if compiling else {}
+        return python("-m", "plumbfit", "fit", path, "--target", "y", "--json", *options, **setting)
+
+    return run, error
 
 
-def against_the_script(title, rows, suffix, reader, target):
+def no_compiled_code():
+    """The environment of the first run after installing."""
+    return {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=scratch())}
+
+
+def against_the_script(title, rows, suffix, reader, target, *, compiling=False):
     path, expected = saved(rows, suffix)
     peer = Contender(
-        f"{reader} and scikit-learn",
+        f"{reader} + scikit-learn",
         lambda: python("-c", SCRIPT, path),
         lambda finished: relative_error(json.loads(finished.output), expected),
         target,
     )
-    contenders = [Contender("`plumbfit fit`", *fitting(path, expected)), peer]
+    contenders = [Contender("`plumbfit fit`", *fitting(path, expected, compiling=compiling)), peer]
     return Job(title, "relative 2-norm error of the scaled coefficients", None, contenders)
 
 
@@ -109,6 +118,27 @@ def decimal_commas():
 
 def large_parquet():
     return against_the_script("Whole process, Parquet of 1M x 20", 1_000_000, "parquet", "polars", 2)
+
+
+FIRST_FIT = """
+import numpy as np
+x = np.random.default_rng(0).random((1_000_000, 100))
+from {} import {} as Model
+Model().fit(x, x[:, 0] + x[:, 1] ** 2)
+"""
+
+
+def first_runs():
+    for size, rows, target in ("100", 100, 3), ("1M", 1_000_000, 3):
+        title = f"First run after installing, CSV of {size} x 20"
+        yield against_the_script(title, rows, "csv", "pandas", target, compiling=True)
+    ours = FIRST_FIT.format("plumbfit", "LinearRegressor")
+    for title, setting in ("First run after installing", no_compiled_code), ("Whole process", dict):
+        contenders = [Contender("plumbfit", lambda setting=setting: python("-c", ours, **setting()), None)]
+        for name in "Ridge", "LinearRegression":
+            script = FIRST_FIT.format("sklearn.linear_model", name)
+            contenders.append(Contender(f"`{name}`", lambda script=script: python("-c", script), None, 2))
+        yield Job(f"{title}, making and fitting an array of 1M x 100", "not measured", None, contenders)
 
 
 def streaming():
@@ -149,4 +179,4 @@ def ames():
     return Job("Whole process, Ames with a nested lasso", "1 - cross-validated R^2", None, contenders)
 
 
-JOBS = [small_csv, large_csv, decimal_commas, large_parquet, streaming, ames]
+JOBS = [small_csv, large_csv, decimal_commas, large_parquet, ames, first_runs, streaming]

@@ -26,14 +26,12 @@ def ours(x, y, alpha, error):
     )
 
 
-def peer(name, model, x, y, error, target=None):
+def peer(name, model, x, y, error, target=2):
     pipeline = make_pipeline(StandardScaler(with_mean=isinstance(x, np.ndarray)), model)
-    return Contender(
-        f"a scaler with `{name}`", lambda: pipeline.fit(x, y), lambda _: error(model.coef_), target
-    )
+    return Contender(f"scaler + `{name}`", lambda: pipeline.fit(x, y), lambda _: error(model.coef_), target)
 
 
-def sparse_job(title, x, y, target):
+def sparse_job(title, x, y):
     alpha = 1 / len(y)  # scikit-learn's default: it sums the squares that plumbfit averages.
     expected, _ = sparse_ridge_answer(x, y, alpha)
 
@@ -42,18 +40,18 @@ def sparse_job(title, x, y, target):
 
     contenders = [
         ours(x, y, alpha, error),
-        peer('Ridge(solver="lsqr")', Ridge(solver="lsqr"), x, y, error, target),
-        peer('Ridge(solver="lsqr", tol=1e-8)', Ridge(solver="lsqr", tol=1e-8), x, y, error),
+        peer("Ridge", Ridge(solver="lsqr"), x, y, error),
+        peer("Ridge(tol=1e-8)", Ridge(solver="lsqr", tol=1e-8), x, y, error),
     ]
     return Job(title, COEFFICIENTS, sparse_bytes(x), contenders)
 
 
 def sparse_ridge():
-    return sparse_job("Ridge, sparse 200k x 1M with 10M entries", *scattered(200_000, 10**6, 10**7), 2)
+    return sparse_job("Ridge, sparse 200k x 1M with 10M entries", *scattered(200_000, 10**6, 10**7))
 
 
 def one_hot_ridge():
-    return sparse_job("Ridge, one-hot 1M x 2,000", *one_hot(10**6, 10, 200), None)
+    return sparse_job("Ridge, one-hot 1M x 2,000", *one_hot(10**6, 10, 200))
 
 
 def dense_answers(x, y):
