@@ -16,7 +16,7 @@ from plumbfit.findings.wording import printable
 from plumbfit.model.fitted import Model
 from plumbfit.model.study import on_cluster
 from plumbfit.solvers.settings import require
-from plumbfit.tables import atomic_write, refuse_overwrite
+from plumbfit.tables import atomic_write, expanded, refuse_overwrite
 
 if TYPE_CHECKING:
     from plumbfit.diagnosis.diagnosis import Diagnosis
@@ -58,7 +58,7 @@ def fit_table(data: object, target: str, options: FitOptions) -> Model:
     if output is not None:
         require("output", output, isinstance(output, str | os.PathLike), "the name of a file")
         refuse_overwrite(output, inputs)
-        if page is not None and os.path.realpath(page) == os.path.realpath(output):
+        if page is not None and expanded(page).resolve() == expanded(output).resolve():
             raise InputError(f"The report and the model cannot both be written to {printable(str(page))}.")
     with on_cluster(options) as running:
         evidence = Evidence(data, target, running)

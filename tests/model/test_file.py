@@ -138,3 +138,22 @@ def test_a_file_with_values_changed_or_removed_works_or_is_refused(name, tmp_pat
         except InputError:
             refused += 1
     assert refused
+
+
+def test_a_path_may_start_at_home(table, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    model = plumbfit.fit(table, "y", output="~/model.json")
+    assert (tmp_path / "model.json").exists()
+    assert plumbfit.load("~/model.json").coefficients == model.coefficients
+
+
+@pytest.mark.parametrize("mode", ["r", "rb"])
+def test_an_open_file_is_read_and_never_replaced(tmp_path, mode):
+    data = tmp_path / "data.csv"
+    data.write_text("x,y\n" + "".join(f"{x},{x * x}\n" for x in range(20)))
+    with data.open(mode) as file:
+        with pytest.raises(InputError, match="also an input"):
+            plumbfit.fit(file, "y", output=data)
+        assert plumbfit.fit(file, "y", report=True).coefficients == plumbfit.fit(data, "y").coefficients
+    with pytest.raises(InputError, match="closed file"):
+        plumbfit.fit(file, "y")

@@ -33,8 +33,9 @@ def scale(
     from plumbfit.model.scaled_files import apply_saved, learn_and_apply
     from plumbfit.model.scaling_display import render
     from plumbfit.model.terminal import show
+    from plumbfit.tables import expanded
 
-    typed, saved = given(options), undo or using
+    typed, saved, folder = given(options), undo or using, expanded(folder)
     if saved is None:
         target, scaler = typed.pop("target", None), typed.pop("scaler", "zscore")
         show(render(learn_and_apply(files, folder, target, scaler, ColumnOptions(**typed))))

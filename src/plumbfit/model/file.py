@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -11,7 +10,7 @@ from plumbfit.findings import InputError
 from plumbfit.findings.wording import printable
 from plumbfit.model.fitted import Model
 from plumbfit.model.rescaling import TableScaling
-from plumbfit.tables import atomic_write
+from plumbfit.tables import atomic_write, expanded
 
 Content = TypeVar("Content")
 
@@ -40,11 +39,11 @@ class Format(Generic[Content]):
     def read(self, path: str | PathLike[str]) -> Content:
         name = printable(str(path))
         try:
-            if Path(path).stat().st_size > MOST_BYTES:
+            if expanded(path).stat().st_size > MOST_BYTES:
                 raise InputError(
                     f"{name} is over {MOST_BYTES >> 30} GiB, which is more than any {self.noun}."
                 )
-            text = Path(path).read_text(encoding="utf-8-sig")
+            text = expanded(path).read_text(encoding="utf-8-sig")
             self._require_known(msgspec.json.decode(text, type=_Label), name)
             return msgspec.json.decode(text, type=self.content)
         except OSError as error:

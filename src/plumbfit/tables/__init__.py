@@ -5,6 +5,7 @@ from plumbfit.tables.atomic import atomic_write, refuse_overwrite
 from plumbfit.tables.columns import Column, ColumnFormat, DateColumn, NumberColumn, TextColumn
 from plumbfit.tables.derive import Derivation, parse_derivation
 from plumbfit.tables.options import ReadOptions
+from plumbfit.tables.sources.content import expanded
 from plumbfit.tables.table import Table, read_table
 from plumbfit.tables.writing import write_csv
 
@@ -18,6 +19,7 @@ __all__ = [
     "Table",
     "TextColumn",
     "atomic_write",
+    "expanded",
     "limits",
     "parse_derivation",
     "read_table",

@@ -22,7 +22,7 @@ def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -
 
     Inputs that are not paths, such as frames and None, are passed over.
     """
-    path = Path(output)
+    path = expanded(output)
     with _explained(path):
         if path.is_dir():
             raise _cannot_write(path, "it is a folder. Give the name of a file")
@@ -37,7 +37,7 @@ def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only if the block ends without an error."""
-    with _explained(Path(path)), _opened(Path(path)) as file:
+    with _explained(Path(path)), _opened(expanded(path)) as file:
         yield file
 
 
@@ -113,6 +113,7 @@ def _settle(file: BinaryIO) -> None:
 
 
 def _is_same_file(path: Path, source: object) -> bool:
+    source = getattr(source, "name", None) if isinstance(source, io.IOBase) else source
     if not isinstance(source, str | os.PathLike):
         return False
     try:

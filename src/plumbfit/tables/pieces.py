@@ -1,5 +1,6 @@
 """A table as pieces that can each be read alone, in bounded memory, here or by a worker."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -25,6 +26,7 @@ from plumbfit.tables.sources.content import (
     detected_encoding,
     expanded,
     explained,
+    of_open_file,
     rest_of,
     unpacking,
 )
@@ -115,6 +117,8 @@ def pieces_of(
 
         tasks = enumerate(source.to_delayed())
         return computed(runner, [dask.delayed(_Partition)(frame, number) for number, frame in tasks])
+    if isinstance(source, io.IOBase):
+        return [Whole(of_open_file(source))]
     if not isinstance(source, str | os.PathLike):
         return [Whole(source)]
     files, findings = files_of(os.fsdecode(source))

@@ -77,7 +77,18 @@ def test_a_nested_column_stops_only_itself(plain):
         table.column("tags")
 
 
-@pytest.mark.parametrize("form", [dict, pd.Series, lambda row: [row]])
+@pytest.mark.parametrize(
+    "form",
+    [
+        dict,
+        pd.Series,
+        lambda row: [row],
+        lambda row: [pd.Series(row)],
+        lambda row: row | {"age": pd.NA},
+        lambda row: row | {"age": pd.NaT},
+        lambda row: next(pd.DataFrame([row]).itertuples(index=False)),
+    ],
+)
 def test_one_row_as_people_write_it(plain, form):
     row = {"size": 1.234, "town": "Natal", "age": None}
     assert plain(read_table(form(row))) == {name: [value] for name, value in row.items()}
@@ -97,6 +108,21 @@ def test_a_long_pandas_column_is_read_as_a_short_one(plain, cells, dtype):
     assert plain(read_table(frame))["x"] == plain(read_table(frame[:3]))["x"] * 300 == cells * 300
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        pd.DataFrame.to_dict,
+        lambda frame: frame.to_records(index=False),
+        lambda frame: list(frame.itertuples(index=False)),
+        lambda frame: [row for _, row in frame.iterrows()],
+        lambda frame: {name: list(cells) for name, cells in frame.convert_dtypes().items()},
+    ],
+)
+def test_what_a_pandas_frame_turns_into(plain, form):
+    columns = {"size": [1.234, None, 3.0], "city": ["b", None, "a"]}
+    assert plain(read_table(form(pd.DataFrame(columns, index=[7, 2, 5])))) == columns
+
+
 def test_rows_may_leave_names_out(plain):
     assert plain(read_table([{"a": 1}, {"b": "x", "a": 2}])) == {"a": [1, 2], "b": [None, "x"]}
 
@@ -107,6 +133,8 @@ def test_rows_may_leave_names_out(plain):
         ({"a": [1, 2], "b": [1]}, "'b' has 1 value"),
         ({"a": 1, "b": [2]}, "must be a list"),
         ({}, "no rows"),
+        ([], "no rows"),
+        ([{"a": 1}, 2], "a list of dicts"),
         (np.zeros(3), "2-D array"),
         (None, "Pass a path"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), "both named"),

@@ -53,6 +53,16 @@ def load(path: str | Content) -> Content:
     return content
 
 
+def of_open_file(file: io.IOBase) -> Content:
+    name = printable(str(getattr(file, "name", "the open file")))
+    with explained(name):
+        try:
+            held = file.read()
+        except ValueError as error:
+            raise InputError(f"Cannot read {name}: {error}. Pass its path instead.") from None
+    return Content(name, held.encode(errors="backslashreplace") if isinstance(held, str) else held)
+
+
 def as_utf8(content: Content, encoding: str | None) -> tuple[Content, str]:
     """The content in UTF-8, and the encoding that it had."""
     encoding = encoding or detected_encoding(content)
@@ -95,7 +105,7 @@ def detected_encoding(content: Content) -> str:
     return found["encoding"]
 
 
-def expanded(given: str) -> Path:
+def expanded(given: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(given))  # noqa: PTH111 (never raises)
 
 

@@ -2,8 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Mapping
-from numbers import Number
+from collections.abc import Iterable, Mapping, ValuesView
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,6 @@ from plumbfit.tables.sources.grid import Grid
 from plumbfit.tables.sources.index import without_index
 
 _NAME = "the table"
-_ONE_VALUE = (str, Number, np.generic, datetime.date, type(None))
 
 
 def read_frame(source: Any) -> Grid:
@@ -31,21 +29,42 @@ def read_frame(source: Any) -> Grid:
     if isinstance(source, np.ndarray) and source.ndim == 2:
         columns = ((numbered(position), cells) for position, cells in enumerate(np.asanyarray(source).T))
         return _grid(_NAME, "an array", _converted(columns), has_header=False)
-    if isinstance(source, list | tuple) and source and all(isinstance(row, Mapping) for row in source):
-        names = dict.fromkeys(name for row in source for name in row)
-        return _grid(_NAME, "rows", _converted((name, [row.get(name) for row in source]) for name in names))
-    if _is_pandas(source) and source.ndim == 1 and source.index.inferred_type == "string":
-        return read_frame([dict(zip(source.index, _objects(source), strict=True))])
-    if isinstance(source, Mapping) and all(isinstance(cell, _ONE_VALUE) for cell in source.values()):
-        return read_frame([source])
-    if isinstance(source, Mapping):
-        return _grid(_NAME, "a dict of columns", _converted(source.items()))
+    if isinstance(source, np.ndarray) and source.dtype.names:
+        return _grid(_NAME, "an array", _converted((name, source[name]) for name in source.dtype.names))
     if _is_pandas(source) and source.ndim == 2:
         return _grid(_NAME, "a pandas frame", _converted(source.items()))
+    if isinstance(source, Mapping) and not all(map(_is_one_value, source.values())):
+        return _grid(_NAME, "a dict of columns", _converted(_aligned(source).items()))
+    listed = source if isinstance(source, list | tuple) and _row(source) is None else [source]
+    rows = [row for row in map(_row, listed) if row is not None]
+    if len(rows) == len(listed):
+        names = dict.fromkeys(name for row in rows for name in row)
+        return _grid(_NAME, "rows", _converted((name, [row.get(name) for row in rows]) for name in names))
     raise InputError(
         f"Cannot read a table from this {type(source).__name__}. Pass a path, a pandas or polars frame, "
         "a dict of columns, a list of dicts or a 2-D array."
     )
+
+
+def _is_one_value(cell: object) -> bool:
+    return isinstance(cell, str) or not isinstance(cell, Iterable)
+
+
+def _row(source: Any) -> Mapping[Any, Any] | None:
+    """The cells by name, if this is a dict, a named tuple or a pandas Series."""
+    if isinstance(source, tuple) and hasattr(source, "_asdict"):
+        return dict(source._asdict())
+    if _is_pandas(source) and source.ndim == 1 and source.index.inferred_type == "string":
+        return dict(zip(source.index, _objects(source), strict=True))
+    return source if isinstance(source, Mapping) else None
+
+
+def _aligned(columns: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """pandas' `to_dict()` gives each column as a dict by row label."""
+    if not all(isinstance(cells, Mapping) for cells in columns.values()):
+        return columns
+    labels = dict.fromkeys(label for cells in columns.values() for label in cells)
+    return {name: [cells.get(label) for label in labels] for name, cells in columns.items()}
 
 
 def polars_grid(name: str, kind: str, frame: pl.DataFrame) -> Grid:
@@ -79,7 +98,10 @@ def _converted(columns: Iterable[tuple[object, Any]]) -> list[tuple[str, Cells]]
 
 
 def _is_pandas(value: object) -> bool:
-    return any(base.__module__.partition(".")[0] == "pandas" for base in type(value).__mro__)
+    """Whether it is a frame, a Series or an array of pandas."""
+    return hasattr(value, "ndim") and any(
+        base.__module__.partition(".")[0] == "pandas" for base in type(value).__mro__
+    )
 
 
 def _cells(name: str, values: Any) -> Cells:
@@ -89,7 +111,7 @@ def _cells(name: str, values: Any) -> Cells:
         return _from_pandas(values)
     if isinstance(values, np.ndarray) and values.ndim == 1:
         return _from_array(values)
-    if isinstance(values, list | tuple | range):
+    if isinstance(values, list | tuple | range | ValuesView):
         return _from_objects(list(values))
     raise InputError(
         f"Column {quoted(name)} must be a list or a 1-D array. For one row, give every column one value."
@@ -136,8 +158,10 @@ def _from_array(values: np.ndarray[Any, Any]) -> Cells:
 def _from_objects(values: list[Any]) -> pl.Series:
     """Python objects of one plain type keep it. Any mixture is read as the text that it prints as."""
     types = set(map(type, values)) - {type(None)}
-    if any(issubclass(kind, np.generic) for kind in types):
+    gaps = {kind for kind in types if kind.__name__ in ("NAType", "NaTType")}
+    if gaps or any(issubclass(kind, np.generic) for kind in types):
         values = [value.item() if isinstance(value, np.number | np.bool_) else value for value in values]
+        values = [None if type(value) in gaps else value for value in values]
         types = set(map(type, values)) - {type(None)}
     if types == {int, float} and all(abs(value) < EXACT_BELOW for value in values if type(value) is int):
         return pl.Series(values, dtype=pl.Float64, strict=False)
