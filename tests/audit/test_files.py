@@ -76,6 +76,26 @@ def test_text_and_huge_numbers(write, command):
     assert "1 of the 2 test rows is also" in command("--train", "a.csv", "--test", "b.csv", status=1).output
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        "town;sold;price\n Natal ;31.01.2024;1,5\nRio;14.02.2024;9\n",
+        "TOWN,Sold,price\nNatal,31 Jan 2024,1.50\nRio,14 Feb 2024,9\n",
+        "town,sold,price\nNatal,2024-01-31,\nRio,2024-02-14,\n",
+    ],
+)
+def test_a_shared_row_is_found_however_it_is_written(write, command, test):
+    write("town,sold,price\nNatal,2024-01-31,1.5\nRecife,2024-02-01,2\n,2024-02-02,3\n", "a.csv")
+    result = command("--train", "a.csv", "--test", write(test, "b.csv"), status=1)
+    assert "1 of the 2 test rows is also" in result.output
+
+
+def test_dates_of_unknown_order_are_compared_as_written(write, command):
+    write("sold,price\n01/02/2024,1\n03/04/2024,2\n05/06/2024,3\n", "a.csv")
+    write("sold,price\n01/02/2024,1\n04/03/2024,2\n", "b.csv")
+    assert "1 of the 2 test rows is also" in command("--train", "a.csv", "--test", "b.csv", status=1).output
+
+
 def test_files_with_nothing_in_common(write, command):
     arguments = "--train", write("a\n1\n2\n", "a.csv"), "--test", write("b\n1\n2\n", "b.csv")
     assert "no column in common" in command(*arguments, status=2).output

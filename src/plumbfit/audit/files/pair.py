@@ -9,6 +9,7 @@ from plumbfit.findings import InputError
 from plumbfit.findings.wording import quoted
 from plumbfit.rows import Floats
 from plumbfit.tables import NumberColumn, ReadOptions, read_table
+from plumbfit.tables.names import matched
 
 _MOST_DIGITS = 15
 _SAMPLE = 2_000
@@ -57,10 +58,12 @@ class Pair:
     def __init__(self, train: str, test: str, options: ReadOptions) -> None:
         self.train_path, self.test_path = train, test
         self.train, self.test = read_table(train, options), read_table(test, options)
-        self.names = [name for name in self.train.names if name in self.test.names]
-        if not self.names:
+        in_test = matched(self.test.names, self.train.names)
+        if not (names := [name for name in self.train.names if name in in_test]):
             raise InputError(f"{quoted(train)} and {quoted(test)} have no column in common.")
-        self.columns = list(zip(self.train.columns(self.names), self.test.columns(self.names), strict=True))
+        self.columns = list(
+            zip(self.train.columns(names), self.test.columns(in_test[name] for name in names), strict=True)
+        )
         numbers = (
             Numbers(a.name, a.values[np.isfinite(a.values)], b.values[np.isfinite(b.values)])
             for a, b in self.columns

@@ -11,8 +11,13 @@ from plumbfit.tables import Column, DateColumn, NumberColumn, TextColumn
 
 
 def check(pair: Pair) -> Iterator[audit.Located]:
-    cells = pl.DataFrame([_cells(pair, *columns).alias(str(at)) for at, columns in enumerate(pair.columns)])
-    rows = cells.hash_rows()
+    # A test file often has the target's column, with nothing in it.
+    filled = [(train, test) for train, test in pair.columns if train.count and test.count]
+    if not filled:
+        return
+    rows = pl.DataFrame(
+        [_cells(pair, *columns).alias(str(at)) for at, columns in enumerate(filled)]
+    ).hash_rows()
     train, test = rows[: pair.train.n_rows], rows[pair.train.n_rows :]
     if len(shared := np.flatnonzero(test.is_in(train.implode()).to_numpy())):
         # With few distinct rows, different cases look alike, as often within a file as across the two.
@@ -24,14 +29,13 @@ def check(pair: Pair) -> Iterator[audit.Located]:
 def _cells(pair: Pair, train: Column, test: Column) -> pl.Series:
     """By their values, however each file spells them; as written, if the files disagree on the kind."""
     match train, test:
-        case (NumberColumn(values=first), NumberColumn(values=second)) | (
-            DateColumn(values=first, doubt=None),
-            DateColumn(values=second, doubt=None),
-        ):
-            return pl.Series(np.concatenate([first, second]))
+        case NumberColumn(), NumberColumn():
+            return pl.Series(np.concatenate([train.values, test.values]))
+        case DateColumn(doubt=None), DateColumn(doubt=None):
+            return pl.Series(np.concatenate([train.values, test.values]))
         case TextColumn(), TextColumn():
             return pl.concat(
                 [pl.Series([*each.levels, None], dtype=pl.String)[each.codes] for each in (train, test)]
             )
-    written = (table.frame[table.own_name(train.name)] for table in (pair.train, pair.test))
+    written = pair.train.frame[train.name], pair.test.frame[test.name]
     return pl.concat([each.cast(pl.String) for each in written])
