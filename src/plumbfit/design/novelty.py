@@ -28,8 +28,8 @@ def novelty_findings(
         if isinstance(column, NumberColumn):
             values, (low, high) = rows.pick(column.values), ranges[variable.name]
             margin = high / 2 - low / 2 + 8 * ROUNDOFF * max(-low, high)
-            if low - margin <= values.min(initial=low) and values.max(initial=high) <= high + margin:
-                continue  # A gap would have failed both tests.
+            if low - margin < values.min(initial=low) and values.max(initial=high) < high + margin:
+                continue  # A gap fails these tests, and so does inf, even where the limits overflow.
             sheet.refuse_infinite([column.name])
             if (far := (values < low - margin) | (values > high + margin)).any():
                 value = float(values[far.argmax()])
