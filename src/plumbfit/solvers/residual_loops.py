@@ -8,7 +8,7 @@ from plumbfit.rows import Floats, Rows
 from plumbfit.summary.compiled import Array, four_from, inlined, read_only, reordered
 
 # A block stays in the cache between its two products, and no sum has more terms than numpy's would.
-_ROWS_IN_BLOCK = 512
+_ROWS_IN_BLOCK = 504
 
 
 def add_scores(rows: Rows, origin: Floats, slopes: Floats, residuals: Floats, weights: Floats) -> Floats:

@@ -76,8 +76,8 @@ def measure(problem: Problem, predictor: Predictor, *, precise: bool) -> Residua
         error, row_error = np.full(len(products), sums.product_error / weight), sums.row_error
     else:
         # A sum of n terms is within n roundings of the sum of their sizes; Cauchy-Schwarz bounds that.
-        rms = problem.frame_rms
-        terms = min(rows.part_size, len(rows)) if rows.is_sparse else rows.block_size
+        rms, in_part = problem.frame_rms, min(rows.part_size, len(rows))
+        terms = in_part if rows.is_sparse else rows.block_size + in_part // rows.block_size
         error = (terms + 32) * ROUNDOFF * mean_square**0.5 * np.append(rms[:-1], 1.0)
         row_error = (len(active) + 8) * ROUNDOFF * (np.abs(slopes).dot(rms[active]) + abs(level) + rms[-1])
 

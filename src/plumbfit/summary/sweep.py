@@ -63,7 +63,8 @@ def _sweep(kind: type[Kind], rows: Rows, origin: Floats, divisor: Floats | None)
     refuse_nonfinite(np.maximum(-low, high), rows)
     unit = unit_of(low, high)
     ratio = (1.0 if divisor is None else divisor) / unit
-    roundings = roundings_in(min(len(rows), rows.block_size))
+    # A sum runs down each block, and then over the blocks.
+    roundings = roundings_in(min(len(rows), rows.block_size) + len(rows) // rows.block_size)
     second = kind._scaled(second, ratio)
     return kind(len(rows), weight, low, high, unit, origin, offset * ratio, second, roundings)
 
