@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from oracles import plain_refit
 
 import plumbfit
 from plumbfit.design import design
@@ -59,3 +60,30 @@ def test_a_fit_is_the_same_either_way(monkeypatch, options):
     assert refilled.check.verified
     assert refilled.coefficients == pytest.approx(plain.coefficients, rel=1e-9)
     assert refilled.cv.scores == pytest.approx(plain.cv.scores, rel=1e-9)
+
+
+@pytest.mark.parametrize("rule", ["groups", "time"])
+def test_refilled_folds_score_as_plain_refits_do(monkeypatch, rule):
+    monkeypatch.setattr(design, "_WORTH_REFILLING", 0)
+    rng, stretch = np.random.default_rng(0), np.arange(ROWS) // 100
+    x, town, w = rng.normal(size=(ROWS, 3)) + stretch[:, None], rng.integers(4, size=ROWS), rng.random(ROWS)
+    y = x.sum(axis=1) + town + rng.normal(size=ROWS)
+    x[rng.random(x.shape) < [0.1, 0.8, 0]] = x[stretch == 1, 2] = np.nan
+    town[(stretch == 2) & (town == 3)], town[rng.random(ROWS) < 0.1] = 4, 5
+    levels = np.where(town[:, None] == 5, np.nan, town[:, None] == np.arange(5))
+    squares, scored = np.zeros(ROWS), stretch >= (rule == "time")
+    for fold in np.unique(stretch[scored]):
+        train, test = stretch < fold if rule == "time" else stretch != fold, stretch == fold
+        seen = np.nansum(levels[train], axis=0) > 0
+        known = np.where(levels[:, seen].sum(axis=1, keepdims=True) == 1, levels[:, seen], np.nan)
+        features = np.ma.masked_invalid(np.column_stack([x, known]))
+        features = features.filled(np.ma.average(features[train], axis=0, weights=w[train]))
+        predict = plain_refit(features[train], y[train], 0.3, weights=w[train])
+        squares[test] = (predict(features[test]) - y[test]) ** 2
+    table = pd.DataFrame(x, columns=list("abc")).assign(y=y, w=w, stretch=stretch)
+    table["town"] = np.array([*"vwxyz", None])[town]
+    options = {rule: "stretch", "folds": 4 - (rule == "time"), "penalty": "ridge", "alpha": 0.3}
+    expected = np.average(squares[scored], weights=w[scored]) ** 0.5
+    assert plumbfit.fit(table, "y", weights="w", **options).cv.scores["rmse"] == pytest.approx(
+        expected, 1e-12
+    )

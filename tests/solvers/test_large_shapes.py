@@ -1,16 +1,20 @@
 """The routes that only many rows or many columns take."""
 
+import math
+
 import numpy as np
 import pytest
 from oracles import correlated
 
 from plumbfit import LinearRegressor
 from plumbfit.rows import Rows, source
+from plumbfit.rows.arrays import ROUNDOFF
 from plumbfit.solvers import triangular
 from plumbfit.solvers.curvature import factorise, minimiser
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.residuals import measure
 from plumbfit.solvers.settings import Settings
+from plumbfit.solvers.storage import PAIRWISE_ROUNDINGS, _pairwise_dot
 from plumbfit.summary import CrossProducts, Sample
 
 
@@ -75,3 +79,13 @@ def test_a_large_array_is_verified_in_any_layout(monkeypatch):
         model = LinearRegressor().fit(layout, np.repeat(y, 2)[::2])
         assert model.check_.verified
         np.testing.assert_allclose(model.coef_, expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("terms", [1, 31, 32, 95, 100_003])
+def test_a_careful_product_keeps_to_its_roundings(terms, order):
+    rng = np.random.default_rng(terms)
+    x, vectors = np.array(rng.random((3, terms)), order=order), rng.random((terms, 2))
+    x[0], vectors[:, 0] = 1 / 3, 0.1  # Equal terms round the same way, so their errors add up.
+    expected = [[math.fsum(row * vector) for vector in vectors.T] for row in x]
+    np.testing.assert_allclose(_pairwise_dot(x, vectors), expected, rtol=(PAIRWISE_ROUNDINGS - 2) * ROUNDOFF)
