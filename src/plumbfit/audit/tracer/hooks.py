@@ -2,13 +2,14 @@
 
 import sys
 import threading
+from collections.abc import Set
 from typing import Any
 
 from plumbfit.audit.tracer import flow
 from plumbfit.audit.tracer.resting import Laps
 from plumbfit.audit.tracer.state.marks import Lost
 from plumbfit.audit.tracer.state.operation import Operation
-from plumbfit.audit.tracer.state.trace import Feed, Trace
+from plumbfit.audit.tracer.state.trace import Trace
 from plumbfit.audit.tracer.state.trail import BLANK, Traced
 from plumbfit.audit.tracer.state.values import shape_of
 
@@ -26,7 +27,9 @@ class Hooks(threading.local):
         self._open: list[Operation] = []
         self._laps: dict[int, Laps] = {}
         self._rested: set[int] = set()
-        self._feed: Feed | None = None
+        self._begun: dict[int, int] = {}
+        self._sleeper: Laps | None = None
+        self._routine: Set[int] = frozenset()
         self._awake_at = -1
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -34,7 +37,8 @@ class Hooks(threading.local):
         return Hooks, ()
 
     def begin(self, index: int, value: object = None, name: str = "") -> Any:
-        if not self.resting or index == self._awake_at:
+        if not self.resting or (index not in self._routine and self._stirs(index)):
+            self._begun[index] = self._trace.clock
             self._open.append(Operation(self._trace, index, self._with_trail(value, name)))
         return value
 
@@ -55,8 +59,8 @@ class Hooks(threading.local):
             return result
         self._open.pop()
         result = self._guarded(index, result, flow.finish, operation, result)
-        if self._feed and (rows := self._traced(result, "").trail.rows) is not None:
-            self._feed.step.statistic.rows.add(rows)
+        if self._sleeper:
+            self._sleeper.batch = self._traced(result, "").trail.rows
         return result
 
     def item(self, index: int, value: object, name: str = "") -> Any:
@@ -107,23 +111,40 @@ class Hooks(threading.local):
     def lap(self, index: int) -> None:
         if not self.resting:
             if index not in self._laps:
-                self._laps[index] = Laps(self._trace, rested_before=index in self._rested)
-            if self._laps[index].may_rest(sys._getframe(1)):
-                self.resting, self._feed = True, self._laps[index].feed
-                self._awake_at = self._feed.site if self._feed else -1
+                self._laps[index] = Laps(self._trace, sys._getframe(1), rested_before=index in self._rested)
+            if (laps := self._laps[index]).may_rest():
+                self._rested.add(index)
+                self.resting, self._sleeper, self._routine = True, laps, laps.routine(self._begun)
+                self._awake_at = laps.feed.site if laps.feed else -1
 
     def leave(self, index: int) -> None:
-        if (laps := self._laps.pop(index, None)) and laps.rested:
-            laps.wake(sys._getframe(1))
-            self._rested.add(index)
-            self.resting, self._feed, self._awake_at = False, None, -1
+        if laps := self._laps.pop(index, None):
+            laps.wake()
+            if laps is self._sleeper:
+                self.resting, self._sleeper, self._awake_at = False, None, -1
+
+    def _stirs(self, index: int) -> bool:
+        """Whether to watch this operation of a resting loop. Anything out of its routine ends the rest."""
+        if not (laps := self._sleeper):
+            return False
+        if laps.feed and self._trace.sites[index] is laps.feed.step.statistic.site:
+            laps.step()
+            return False
+        if index != self._awake_at or laps.batch is not None:
+            laps.wake()
+            self.resting, self._sleeper, self._awake_at = False, None, -1
+        return True
 
     def _current(self, index: int) -> Operation | None:
-        """Any operation above this one was cut short by an exception."""
+        """Any operation above this one was cut short by an exception. One begun in a rest is not there."""
         stack = self._open
-        while stack and stack[-1].index != index:
+        if stack and stack[-1].index == index:
+            return stack[-1]
+        if all(operation.index != index for operation in stack):
+            return None
+        while stack[-1].index != index:
             stack.pop()
-        return stack[-1] if stack else None
+        return stack[-1]
 
     def _with_trail(self, value: object, name: str) -> object:
         shadow = self._shadow

@@ -1,10 +1,11 @@
 """Looking away from a training loop once its laps show nothing new, since watching costs time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import FrameType, ModuleType
 from typing import Any
 
 from plumbfit.audit.tracer.state.marks import model_in
+from plumbfit.audit.tracer.state.rows import Ids
 from plumbfit.audit.tracer.state.trace import Feed, Trace
 from plumbfit.audit.tracer.state.trail import Trail
 from plumbfit.audit.tracer.state.values import family
@@ -20,18 +21,23 @@ _Path = tuple[object, ...]
 class Laps:
     """One run of one loop."""
 
-    def __init__(self, trace: Trace, *, rested_before: bool) -> None:
-        self.rested = False
+    def __init__(self, trace: Trace, frame: FrameType, *, rested_before: bool) -> None:
         self.feed: Feed | None = None
         """If quiet laps step on new rows, the one subscript that must still be watched to know which."""
-        self._trace = trace
+        self.batch: Ids | None = None
+        """The rows that it cut last, until a step is taken on them."""
+        self._trace, self._frame, self._began = trace, frame, trace.clock
         self._latest: Feed | None = None
         self._fewest_operations = 0 if rested_before else _QUIET_OPERATIONS
         self._seen = trace.size, trace.new_rows, trace.updates
         self._quiet_laps, self._quiet_since = 0, trace.clock
         self._kept: dict[_Path, Trail] = {}
 
-    def may_rest(self, frame: FrameType) -> bool:
+    def may_rest(self) -> bool:
+        if self._kept:
+            # An assignment that was under way when the loop woke has left its variable with no trail.
+            self.wake()
+            self._kept, self._fewest_operations = {}, _QUIET_OPERATIONS
         trace, (size, new_rows, updates) = self._trace, self._seen
         self._seen = trace.size, trace.new_rows, trace.updates
         is_fed = trace.feed is not None and trace.feed.continues(self._latest)
@@ -42,18 +48,37 @@ class Laps:
         self.feed = self._latest or self.feed
         self._quiet_laps += 1
         is_long = trace.clock - self._quiet_since > self._fewest_operations
-        self.rested = self._quiet_laps > _QUIET_LAPS and is_long
-        if self.rested:
-            self._kept = {
-                path: trail for path, value in _variables(frame) if (trail := trace.shadow.get(value))
-            }
-            models = (model_in(trail.marks) for trail in self._kept.values())
-            trace.maybe_scored.update(model for model in models if model and model.descends)
-        return self.rested
+        if self._quiet_laps <= _QUIET_LAPS or not is_long:
+            return False
+        variables = _variables(self._frame)
+        self._kept = {path: trail for path, value in variables if (trail := trace.shadow.get(value))}
+        models = (model_in(trail.marks) for trail in self._kept.values())
+        trace.maybe_scored.update(model for model in models if model and model.descends)
+        if feed := self.feed:
+            # A generator has already cut this lap's batch.
+            cuts = (rows for site, _, rows in trace.cuts if site == feed.site and rows is not None)
+            self.batch = next((rows for rows in cuts if not feed.step.statistic.rows.holds(rows).all()), None)
+        return True
 
-    def wake(self, frame: FrameType) -> None:
+    def routine(self, begun: Mapping[int, int]) -> set[int]:
+        """The sites that this run of the loop has shown, less the two that cut a batch and step on it."""
+        sites, feed = self._trace.sites, self.feed
+        shown = (index for index, clock in begun.items() if clock >= self._began)
+        return {
+            index
+            for index in shown
+            if not feed or (index != feed.site and sites[index] is not feed.step.statistic.site)
+        }
+
+    def step(self) -> None:
+        if self.feed and self.batch is not None:
+            self.feed.step.statistic.rows.add(self.batch)
+        self.batch = None
+
+    def wake(self) -> None:
         """Each variable gets back the trail that it had on every watched lap."""
-        for path, value in _variables(frame):
+        self.batch, self._quiet_laps, self._quiet_since = None, 0, self._trace.clock
+        for path, value in _variables(self._frame) if self._kept else ():
             if path in self._kept and self._trace.shadow.get(value) is None:
                 self._trace.shadow.set(value, self._kept[path])
 

@@ -1,0 +1,13 @@
+# expect: leak
+import numpy as np
+
+rng = np.random.default_rng(0)
+X = rng.normal(5, 2, (12_000, 4))
+y = X.sum(axis=1) + rng.normal(size=len(X))
+w, centre = np.zeros(4), X[:10_000].mean(axis=0)
+for start in range(0, 10_000, 8):
+    if start == 9_000:
+        centre = X.mean(axis=0)
+    xb, yb = X[start : start + 8] - centre, y[start : start + 8]
+    w -= 0.01 * xb.T @ (xb @ w - yb) / 8
+print(np.mean(((X[10_000:] - centre) @ w - y[10_000:]) ** 2))
