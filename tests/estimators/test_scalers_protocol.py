@@ -159,10 +159,10 @@ def test_attributes_can_be_set_by_hand():
 
 
 def test_callbacks_see_the_fit():
-    pytest.importorskip("sklearn.callback")
+    callbacks = pytest.importorskip("sklearn.callback")
     events = []
 
-    class Recorder:
+    class Recorder(callbacks.FitCallback):
         def setup(self, estimator, context):
             events.append("setup")
 
