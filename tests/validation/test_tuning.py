@@ -82,3 +82,12 @@ def test_groups_reach_the_splitter_and_are_never_ignored():
     assert model.cv_loss_ == pytest.approx(refit_losses(x, y, list(KFold(4).split(x)))[1].mean(axis=0))
     with pytest.raises(InputError, match="GroupKFold"):
         LinearRegressor("ridge").fit(x, y, groups=groups)
+
+
+def test_the_one_standard_error_rule_holds_where_a_squared_loss_would_overflow():
+    x, y = correlated(np.random.default_rng(2), 50, 2)
+    x[3, 0] = 1e100
+    losses = refit_losses(x, y, list(KFold(5).split(x)))[1] / 1e200
+    alphas, mean = ALPHAS[:-1], losses.mean(axis=0)[:-1]
+    model = LinearRegressor("ridge", alpha="1se", alphas=alphas, cv=KFold(5)).fit(x, y)
+    assert model.alpha_ == alphas[mean <= mean.min() + losses[:, mean.argmin()].std(ddof=1) / 5**0.5].max()

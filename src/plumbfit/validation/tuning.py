@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from plumbfit.rows import Floats
+from plumbfit.rows.arrays import row_norms
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.solver import Solver
 from plumbfit.validation.folds import Folds
@@ -46,7 +47,7 @@ def tune(solver: Solver, problem: Problem, folds: Folds) -> Tuning:
         weights[fold], losses[fold, falling] = totals[0], np.concatenate(batches)
     shares = weights / weights.sum()
     loss = shares.dot(losses)
-    error = np.sqrt(shares.dot((losses - loss) ** 2) / max(len(folds) - 1, 1))
+    error = row_norms((losses - loss).T * np.sqrt(shares / max(len(folds) - 1, 1)))
     best = int(np.nanargmin(loss))
     good_enough = loss[best] + (error[best] if settings.alpha == "1se" else 0.0)
     alpha = float(alphas[loss <= good_enough].max())
