@@ -96,6 +96,10 @@ def test_dates_of_unknown_order_are_compared_as_written(write, command):
     assert "1 of the 2 test rows is also" in command("--train", "a.csv", "--test", "b.csv", status=1).output
 
 
+def test_a_table_is_not_run_as_a_program(write, command):
+    assert "--train FILE" in command(write("a,b\n1,2\n", "a.csv"), status=2).output
+
+
 def test_files_with_nothing_in_common(write, command):
     arguments = "--train", write("a\n1\n2\n", "a.csv"), "--test", write("b\n1\n2\n", "b.csv")
     assert "no column in common" in command(*arguments, status=2).output

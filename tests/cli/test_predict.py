@@ -74,3 +74,16 @@ def test_an_empty_row_among_the_data_keeps_its_place(run, text, sizes):
     written = pl.read_csv(io.StringIO(run("predict one.json new.csv").stdout))
     assert written["prediction"].to_list() == list(plumbfit.load("one.json").predict({"size": sizes}))
     assert "column_1" not in written.columns
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.parquet", "out.csv.GZ"])
+def test_csv_is_not_written_under_the_name_of_another_format(run, name):
+    assert "written as CSV" in run(f"predict model.json houses.csv -o {name}", status=2).stderr
+    assert not Path(name).exists()
+
+
+def test_a_model_and_a_table_in_each_others_place(run):
+    assert "`plumbfit fit -o`" in run("predict houses.csv model.json", status=2).stderr
+    Path("rows").write_text('[{"size": 1, "age": 2}]')
+    for name in ("model.json", "rows"):
+        assert "it is JSON" in run(f"predict model.json {name}", status=2).stderr

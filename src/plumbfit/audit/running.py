@@ -15,6 +15,7 @@ from plumbfit.findings import InputError, audit
 from plumbfit.findings.wording import printable, quoted
 
 _STANDARD_ERROR = 2
+_TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 
 
 def audit_program(program: str, arguments: Sequence[str] = (), *, divert_output: bool = False) -> Report:
@@ -46,6 +47,8 @@ def _run(command: list[str], output: int | None) -> int:
 
 
 def _refuse_unless_python(path: Path) -> None:
+    if path.suffix.lower() in _TABLES:
+        raise InputError(f"{quoted(str(path))} is a table, not a program. Give --train FILE --test FILE.")
     try:
         if is_notebook(path):
             code_cells(path)

@@ -6,6 +6,9 @@ from typing import Any
 import click
 
 from plumbfit.cli.options import given, reading_options
+from plumbfit.findings import InputError
+
+_NOT_CSV = (".gz", ".json", ".parquet", ".xls", ".xlsx", ".zip")
 
 
 @click.command()
@@ -21,6 +24,10 @@ def predict(model_file: Path, data: str, output: Path | None, interval: float | 
 
     if output is not None:
         refuse_overwrite(output, [model_file, Path(data)])
+        if (ending := output.suffix.lower()) in _NOT_CSV:
+            raise InputError(
+                f"Predictions are written as CSV, not as {ending}. Give -o a name that ends in .csv."
+            )
     model = load(model_file)
     frames = model.forecasts(data, lambda forecast: forecast.frame(interval), **given(reading))
     write_csv(frames, output)

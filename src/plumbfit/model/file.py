@@ -27,6 +27,7 @@ class _Label:
 class Format(Generic[Content]):
     noun: str
     version: int
+    command: str
     content: type[Content]
 
     def encode(self, content: Content) -> bytes:
@@ -50,11 +51,17 @@ class Format(Generic[Content]):
             raise InputError(f"Cannot read the {self.noun} {name}: {error.strerror}.") from None
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             reason = printable(str(error))
-            raise InputError(f"{name} is damaged or is not a plumbfit {self.noun} ({reason}).") from None
+            raise InputError(
+                f"{name} is damaged or is not a plumbfit {self.noun} ({reason}). {self._hint}"
+            ) from None
+
+    @property
+    def _hint(self) -> str:
+        return f"Give the JSON file that `plumbfit {self.command} -o` wrote."
 
     def _require_known(self, label: _Label, name: str) -> None:
         if label.format != f"plumbfit-{self.noun}" or label.version < 1:
-            raise InputError(f"{name} is not a plumbfit {self.noun}.")
+            raise InputError(f"{name} is not a plumbfit {self.noun}. {self._hint}")
         if label.version > self.version:
             raise InputError(
                 f"{name} was saved by a newer plumbfit, in format version {label.version}; "
@@ -62,8 +69,8 @@ class Format(Generic[Content]):
             )
 
 
-MODEL = Format("model", 1, Model)
-SCALING = Format("scaling", 1, TableScaling)
+MODEL = Format("model", 1, "fit", Model)
+SCALING = Format("scaling", 1, "scale", TableScaling)
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from plumbfit.findings import InputError
 from plumbfit.tables.columns import ColumnFormat
 from plumbfit.tables.options import SEPARATOR_NAMES, ReadOptions
 from plumbfit.tables.sources.body import Body, assemble
@@ -17,6 +18,8 @@ from plumbfit.tables.sources.quick import read_quickly
 from plumbfit.tables.sources.records import NO_SEPARATOR, SPACES, head_of, records
 from plumbfit.tables.sources.separators import find_separator
 from plumbfit.tables.sources.strict import Extent, read_strictly
+
+_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*\[?\s*\{\s*"[^"]*"\s*:')
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ def read_delimited(content: Content, options: ReadOptions, like: Sequence[Column
 
 
 def plan_for(content: Content, encoding: str, options: ReadOptions, like: Sequence[ColumnFormat]) -> Plan:
+    if options.separator is None and _JSON.match(content.head(200)):
+        raise InputError(f"Cannot read a table from {content.name}: it is JSON. Give CSV, Parquet or xlsx.")
     separator = options.separator or find_separator(content)
     with closing(records(content, separator)) as found:
         layout = find_layout(head_of(found), content.name, options, like)
