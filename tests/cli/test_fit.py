@@ -118,6 +118,7 @@ def test_an_interrupt_ends_a_call_that_python_cannot_break_into():
     script = """
 import hashlib, os, signal, threading
 from plumbfit.cli.interrupts import stopping_promptly
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 with stopping_promptly():
     threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
     hashlib.pbkdf2_hmac("sha256", b"", b"", 2**31 - 1)

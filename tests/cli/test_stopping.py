@@ -33,7 +33,10 @@ for line in sys.stdin:
     if not os.fork():
         os.chdir(folder)
         os.dup2(2, 1)
-        sys.exit(run(*words))
+        try:
+            sys.exit(run(*words))
+        except BaseException as end:  # A full exit may wait for threads of polars that a fork leaves behind.
+            os._exit(end.code or 0 if isinstance(end, SystemExit) else 1)
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 WRITERS = [
