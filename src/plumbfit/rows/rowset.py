@@ -32,6 +32,10 @@ class RowSet(Protocol):
     @property
     def is_sparse(self) -> bool: ...
 
+    @property
+    def is_remote(self) -> bool:
+        """Whether they are on a cluster, from which only summaries may travel."""
+
     def __len__(self) -> int: ...
 
     def reduce(self, work: Callable[[Rows], Result], merge: Callable[[Result, Result], Result]) -> Result:

@@ -50,6 +50,10 @@ class ShardedRows(Shape):
     def width(self) -> int:
         return len(self.names)
 
+    @property
+    def is_remote(self) -> bool:
+        return self.runner.is_remote
+
     def reduce(self, work: Callable[[Rows], Result], merge: Callable[[Result, Result], Result]) -> Result:
         return self.reduce_each([self], [work], merge)[0]
 

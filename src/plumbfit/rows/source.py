@@ -67,6 +67,10 @@ class Shape(ABC):
         return False
 
     @property
+    def is_remote(self) -> bool:
+        return False
+
+    @property
     def block_size(self) -> int:
         """How many rows are read, and filled in if they are sparse, at a time."""
         return _block_size(self.width)

@@ -57,6 +57,9 @@ def probabilities(scores: Floats) -> Floats:
 
 def log_losses(scores: Floats, y: Floats) -> Floats:
     """Minus the log probability of each row's class, whose number `y` holds. Rows are the first axis."""
+    if scores.shape[-1] == 1:
+        against = scores[..., 0].T * (1.0 - 2.0 * y)
+        return np.asarray(np.maximum(against, 0.0) + np.log1p(np.exp(-np.abs(against)))).T
     return np.asarray(-log_probabilities(scores)[np.arange(len(y)), ..., y.astype(np.intp)])
 
 

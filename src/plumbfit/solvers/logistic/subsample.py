@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from plumbfit.solvers.logistic.whitener import Hessian
 # The Hessian of r rows for each coefficient is off by about 1 / sqrt(r), and each pass gains that factor.
 _ROWS_FOR_A_COEFFICIENT = 40
 _FEWEST_ROWS = 2048
+_MOST_COPIED = 2**22
 _THINNING, _LEAST_THINNING = 16, 4
 # As a prior, this gives a standard coefficient a deviation of 3.
 _PRIOR_PRECISION = 0.1
@@ -63,7 +65,17 @@ class Subsample:
         return self._thin(wanted) if wanted * _LEAST_THINNING <= count else None
 
     def _design(self, share_per_weight: Floats) -> Design:
-        return stream(self.task.problem, self.rows, self.task.classes, share_per_weight)
+        return stream(self.task.problem, self._at_hand, self.task.classes, share_per_weight)
+
+    @cached_property
+    def _at_hand(self) -> RowSet:
+        """A copy of a small subsample, whose many passes would each have to search the whole table."""
+        rows = self.rows
+        if not self.depth or rows.is_remote or len(rows) * rows.width > _MOST_COPIED:
+            return rows
+        x, y, weights = zip(*rows.reduce(lambda part: [part.read()], operator.add), strict=True)
+        own = None if weights[0] is None else np.concatenate(weights)
+        return Rows.of(np.concatenate(x), np.concatenate(y), own, rows.names)
 
     def _thin(self, wanted: int) -> Subsample:
         task, depth = self.task, self.depth + 1
