@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 import pytest
-from oracles import correlated
+from oracles import ExactFit, correlated
+from scipy import sparse
 
 from plumbfit import LinearRegressor
 from plumbfit.rows import Rows, source
 from plumbfit.rows.arrays import ROUNDOFF
-from plumbfit.solvers import triangular
+from plumbfit.solvers import residuals, triangular
 from plumbfit.solvers.curvature import factorise, minimiser
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.residuals import measure
@@ -89,3 +90,16 @@ def test_a_careful_product_keeps_to_its_roundings(terms, order):
     x[0], vectors[:, 0] = 1 / 3, 0.1  # Equal terms round the same way, so their errors add up.
     expected = [[math.fsum(row * vector) for vector in vectors.T] for row in x]
     np.testing.assert_allclose(_pairwise_dot(x, vectors), expected, rtol=(PAIRWISE_ROUNDINGS - 2) * ROUNDOFF)
+
+
+@pytest.mark.parametrize("layout", [sparse.csr_array, sparse.csc_matrix])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_precise_pass_keeps_rows_sparse_and_every_digit(layout, weighted, monkeypatch):
+    rng = np.random.default_rng(5)
+    x = rng.normal(size=(300, 12)) * (rng.random((300, 12)) < 0.1) * np.geomspace(1e-6, 1e6, 12)
+    x[:, 0], x[:, 1] = 1.7e9 + rng.normal(size=300) / 3, x[:, 2] + 1e-5 * x[:, 1]
+    y, weights = 1e6 + x[:, 2] / x[:, 2].std() + rng.normal(size=300), rng.random(300) if weighted else None
+    monkeypatch.setattr(residuals, "_sliced", None)
+    model = LinearRegressor().fit(layout(x), y, sample_weight=weights)
+    assert ExactFit(x, y, weights).scaled_error(model.scaled_coef_) <= min(model.check_.error_bound, 1e-14)
+    assert model.check_.verified

@@ -148,17 +148,10 @@ def _precise_sums(
     # With the columns (features, target, 1), the residuals are one product, and so is the gradient.
     vector = np.zeros(problem.width + 2)
     vector[problem.active], vector[-2], vector[-1] = slopes, -1.0, level
-    origin, reach, (moved,) = problem.origin, problem.reach, problem.origin.nonzero()
-    wanted = np.arange(len(vector)) != problem.width
+    origin, reach, wanted = problem.origin, problem.reach, np.arange(len(vector)) != problem.width
 
     def block_sums(block: Block) -> _Sums:
-        high, low = np.empty((len(block.y), len(vector)), order="F"), None
-        high[:, :-2], high[:, -2], high[:, -1] = block.x, block.y, 1.0
-        high[:, :-1] /= reach
-        if len(moved):
-            low = np.zeros_like(high)
-            high[:, moved], low[:, moved] = two_sum(high[:, moved], -origin[moved] / reach[moved])
-        matrix = SlicedMatrix.of(high, low)
+        matrix = (_sliced if isinstance(block.x, np.ndarray) else _sliced_sparse)(block, origin, reach)
         (residuals, residuals_low), row_error = matrix.times(vector)
         weights = 1 / weight_unit if block.weights is None else block.weights / weight_unit
         weighted, weighted_low = residuals * weights, residuals_low * weights
@@ -169,4 +162,38 @@ def _precise_sums(
             (products[wanted], products_low[wanted]), float(weighted.dot(residuals)), error, row_error
         )
 
-    return lambda part: reduce(_Sums.merge, map(block_sums, part.blocks()))
+    def work(part: Rows) -> _Sums:
+        blocks = map(_sparse_block, part.parts(part.block_size)) if part.is_sparse else part.blocks()
+        return reduce(_Sums.merge, map(block_sums, blocks))
+
+    return work
+
+
+def _sparse_block(rows: Rows) -> Block:
+    x = canonical(rows.gathered().tocsr().astype(np.float64, copy=False))
+    return Block(x, rows.pick(rows.y), None if rows.weights is None else rows.pick(rows.weights))
+
+
+def _sliced(block: Block, origin: Floats, reach: Floats) -> SlicedMatrix:
+    """`[((x, y) - origin) / reach, 1]`, with no rounding."""
+    high, low, (moved,) = np.empty((len(block.y), len(origin) + 1), order="F"), None, origin.nonzero()
+    high[:, :-2], high[:, -2], high[:, -1] = block.x, block.y, 1.0
+    high[:, :-1] /= reach
+    if len(moved):
+        low = np.zeros_like(high)
+        high[:, moved], low[:, moved] = two_sum(high[:, moved], -origin[moved] / reach[moved])
+    return SlicedMatrix.of(high, low)
+
+
+def _sliced_sparse(block: Block, origin: Floats, reach: Floats) -> SlicedMatrix:
+    """The same, in which only the columns that have an origin are filled in."""
+    from scipy import sparse
+
+    cells = sparse.hstack(
+        [block.x, sparse.csr_array(np.column_stack([block.y, np.ones(len(block.y))]))], "csr"
+    )
+    (moved,), low = origin.nonzero(), None
+    if len(moved):
+        lost = two_sum(cells[:, moved].toarray() / reach[moved], -origin[moved] / reach[moved])[1]
+        low = sparse.csr_array(lost) @ sparse.eye_array(cells.shape[1], format="csr")[moved]
+    return SlicedMatrix.of(framed(cells, np.append(origin, 0.0), np.append(reach, 1.0)), low)

@@ -4,7 +4,7 @@ Matrix products follow Ozaki, Ogita, Oishi and Rump: cut both sides into slices 
 adds up the leading products without any rounding, in whatever order it likes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,19 +51,28 @@ def _slice(values: Floats, bits: int, size: float = 1.0) -> tuple[Floats, Floats
     return first, second, rest
 
 
-class SlicedMatrix(NamedTuple):
-    """A matrix with entries within (-2, 2), ready for precise products from either side."""
+def _with_each(matrix: Any, *vectors: Floats) -> Floats:
+    lines = np.array(vectors)
+    return np.asarray(lines.dot(matrix.T) if isinstance(matrix, np.ndarray) else lines @ matrix.T)
 
-    first: Floats
-    second: Floats
-    rest: Floats
+
+class SlicedMatrix(NamedTuple):
+    """A dense or CSR matrix with entries within (-2, 2), ready for precise products from either side."""
+
+    first: Any
+    second: Any
+    rest: Any
     bits: int
 
     @classmethod
-    def of(cls, high: Floats, low: Floats | None) -> "SlicedMatrix":
+    def of(cls, high: Any, low: Any | None) -> "SlicedMatrix":
         # A sum of n products of two b-bit integers is exact while 2b + log2(n) <= 53.
         bits = (53 - max(high.shape).bit_length()) // 2
-        first, second, rest = _slice(high, bits)
+        if isinstance(high, np.ndarray):
+            first, second, rest = _slice(high, bits)
+        else:
+            cells = high.indices, high.indptr
+            first, second, rest = (type(high)((own, *cells), high.shape) for own in _slice(high.data, bits))
         if low is not None:
             rest += low
         return cls(first, second, rest, bits)
@@ -76,8 +85,8 @@ class SlicedMatrix(NamedTuple):
         largest = float(np.abs(high).max())
         first, second, rest = _slice(high, self.bits, power_of_two_below(largest))
         rest += low
-        by_first = np.array([first, second, rest]).dot(self.first.T)
-        by_second = np.array([first, second + rest]).dot(self.second.T)
+        by_first = _with_each(self.first, first, second, rest)
+        by_second = _with_each(self.second, first, second + rest)
         total, lost = two_sum(by_first[0], by_first[1] + by_second[0])
         lost += by_first[2] + by_second[1] + self.rest.dot(high)
         # Only the three trailing products are rounded. Each of their n terms is under 2 * 4^-bits * largest,

@@ -39,10 +39,13 @@ def cross_products_of(rows: Rows, x: Any) -> CrossProducts:
     target = rows.pick(rows.y) / unit[-1] - origin[-1] / unit[-1]
     ratio: Floats = np.ones(rows.width) if extreme else 1 / unit[:-1]
 
-    second = np.empty((rows.width + 1,) * 2)
-    second[:-1, :-1] = CrossProducts._scaled(lines.outer(shares), ratio)
+    # All in one matrix, since fresh memory costs more than the arithmetic.
+    second = replace(lines, length=rows.width + 1).outer(shares)
+    second[:-1, :-1] *= ratio
+    second[:-1, :-1] *= ratio[:, None]
     second[-1] = second[:, -1] = np.append(lines.combined(shares * target) * ratio, shares.dot(target**2))
-    second -= offset[:, None] * offset
+    for line, own in zip(second, offset, strict=True):
+        line -= own * offset
     np.fill_diagonal(second, moments.second)
     vectors = {name: vars(moments)[name] for name in _VECTORS[:-1]}
     return CrossProducts(moments.count, moments.weight, **vectors, second=second, roundings=moments.roundings)

@@ -68,9 +68,9 @@ class Lines:
 
     def outer(self, weights: Floats) -> Floats:
         """The sum of `weights[i] * outer(a_i, a_i)`."""
-        lower = self._total(_outer, (self.length, self.length), weights)
-        lower += np.tril(lower, -1).T
-        return lower
+        total = self._total(_outer, (self.length, self.length), weights)
+        _mirror(total)
+        return total
 
     def _total(self, loop: Callable[..., None], shape: tuple[int, ...], *arguments: Any) -> Floats:
         def work(cut: tuple[int, int]) -> Floats:
@@ -189,3 +189,12 @@ def _outer(
             row, weighted = lower[np.uintp(indices[entry])], data[entry] * weights[line]
             for other in range(start, entry + np.uintp(1)):
                 row[np.uintp(indices[other])] += weighted * data[other]
+
+
+@compiled
+def _mirror(lower: Floats) -> None:
+    """Fill in the upper triangle. Most cells are 0, and writing down a column is slow."""
+    for row in range(len(lower)):
+        for column in range(row):
+            if lower[row, column]:
+                lower[column, row] = lower[row, column]
