@@ -6,11 +6,11 @@ from scipy.sparse.linalg import LinearOperator, lsqr
 
 
 def dense(rows, columns, seed=0):
-    """Correlated columns with spreads from 0.01 to 1000 and means a few spreads from 0."""
+    """Correlated columns with spreads from 0.01 to 1000 and means a few spreads from 0. Half matter."""
     rng = np.random.default_rng(seed)
     x = rng.standard_normal((rows, columns))
     x += 0.6 * rng.standard_normal((rows, 1))
-    y = x @ (rng.standard_normal(columns) * (rng.random(columns) < 0.5))
+    y = x[:, ::2] @ rng.standard_normal((columns + 1) // 2)
     y += 10 + y.std() * 0.5 * rng.standard_normal(rows)
     x += rng.uniform(-5, 5, columns)
     x *= np.geomspace(0.01, 1000, columns)

@@ -11,8 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 MOST_RUNS = 7
-SECONDS_FOR_REPEATS = 6
-SECONDS_FOR_ONE_RUN = 20
+SECONDS_FOR_REPEATS = 5
 # BLAS threads spin for a while after their work is done, and would slow whoever runs next.
 SECONDS_TO_SETTLE = 0.15
 
@@ -78,17 +77,16 @@ def calls_for(cells):
 def timed(contender):
     gc.collect()
     time.sleep(SECONDS_TO_SETTLE)
-    with warnings.catch_warnings(action="ignore"):
-        start = time.perf_counter()
-        for _ in range(contender.calls):
-            result = contender.run()
-        contender.times.append((time.perf_counter() - start) / contender.calls)
-    return result
+    start = time.perf_counter()
+    for _ in range(contender.calls):
+        contender.run()
+    contender.times.append((time.perf_counter() - start) / contender.calls)
 
 
-def first_run(contender):
+def examine(contender):
+    """Tracing allocations slows a run, so this one is not timed."""
     tracemalloc.start()
-    result = timed(contender)
+    result = contender.run()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     contender.peak_bytes = result.peak_bytes if isinstance(result, Finished) else peak
@@ -96,10 +94,10 @@ def first_run(contender):
 
 
 def run(job):
-    for contender in job.contenders:
-        first_run(contender)
-    for _ in range(MOST_RUNS - 1):
+    with warnings.catch_warnings(action="ignore"):
         for contender in job.contenders:
-            spent = sum(contender.times[1:]) * contender.calls
-            if spent < SECONDS_FOR_REPEATS and contender.times[0] < SECONDS_FOR_ONE_RUN:
-                timed(contender)
+            examine(contender)
+        for _ in range(MOST_RUNS):
+            for contender in job.contenders:
+                if sum(contender.times) * contender.calls < SECONDS_FOR_REPEATS:
+                    timed(contender)
