@@ -62,9 +62,7 @@ def fit_table(data: object, target: str, options: FitOptions) -> Model:
             raise InputError(f"The report and the model cannot both be written to {printable(str(page))}.")
     with on_cluster(options) as running:
         evidence = Evidence(data, target, running)
-        if options.scaler == "minmax":
-            evidence.model = with_outliers(evidence)
-        model = evidence.model
+        model = evidence.model = with_outliers(evidence)
         if options.cross_check or options.report:
             from plumbfit.diagnosis.explained import explain
 

@@ -83,7 +83,7 @@ def _refuse_shifted(table: Table, recipe: Recipe) -> None:
     if reshaped and set(names) != set(table.names[: len(names)]):
         raise InputError(
             f"Cannot match the columns: {table.name} has no header, and is not laid out like the training "
-            f"table. Add a header line that names {listed(names)}."
+            f"table. Give it a header, or column names, with {listed(names)}."
         )
 
 

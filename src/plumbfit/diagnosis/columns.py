@@ -103,8 +103,10 @@ def outlier_findings(columns: Sequence[Column]) -> list[Finding]:
 
 
 def with_outliers(evidence: Evidence) -> Model:
-    """For a fit under min-max scaling, which one far value is enough to spoil."""
+    """They take a few passes to find, so only where one far value can have spoiled the fit or its score."""
     model = evidence.model
+    if evidence.training.problem.settings.scaler != "minmax" and not (model.cv and model.cv.is_beaten):
+        return model
     return replace(model, findings=(*model.findings, *outlier_findings(profile(evidence))))
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from plumbfit.rows import Floats
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.auto import choose_solver
@@ -18,6 +20,8 @@ from plumbfit.validation.tuning import tune
 _NO_CHANGE = 1e-6
 # An error under this share of the target's spread is made of rounding and the weakest penalty.
 _PERFECT = 1e-5
+# A far held-out value can stretch a scale past float64. Any penalty has emptied the column long before.
+_MOST_STRETCH = 1e50
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,8 @@ def _leaking_path(solver: Solver, whole: Problem, fold: Problem, alphas: Floats)
     for j, name in enumerate(fold.sample.table.names):
         if name in places:
             centre[j], scale[j] = whole.scaling.centre[places[name]], whole.scaling.scale[places[name]]
+    with np.errstate(over="ignore"):
+        scale = np.minimum(scale, fold.scaling.scale * _MOST_STRETCH)
     fold.scaling = replace(fold.scaling, centre=centre, scale=scale)
     return solver.path(fold, alphas)
 

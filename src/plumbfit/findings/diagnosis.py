@@ -24,5 +24,8 @@ def outliers(names: Sequence[str], count: int, farthest: float, median: float, r
     )
     if others := names[1:]:
         message += f" Outliers also take most of the range of {listed(others)}."
-    remedy = "Check the values and their units. If they are right, avoid min-max, or derive a logarithm."
+    remedy = (
+        "Check the values and their units, and name any that stands for a gap in --missing. If they are "
+        "right, avoid min-max, or derive a logarithm."
+    )
     return OUTLIER.found(message, remedy, columns=names, severity=None if room < _CRAMPED else "note")

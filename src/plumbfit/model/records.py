@@ -84,6 +84,13 @@ class Evaluation:
         if not self.scores or self.scores.keys() != self.baseline.keys():
             raise ValueError("the scores do not match their baseline")
 
+    @property
+    def is_beaten(self) -> bool:
+        """Whether the model with no features loses less."""
+        name = "rmse" if "rmse" in self.scores else "log_loss"
+        loss, baseline = self.scores[name], self.baseline[name]
+        return baseline is not None and (loss is None or loss > baseline)
+
 
 @dataclass(frozen=True)
 class Comparison:

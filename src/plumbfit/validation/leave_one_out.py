@@ -58,4 +58,9 @@ def _refit(rows: RowSet, number: int, settings: Settings) -> tuple[float, float]
     others, row = rows.divide(lambda shard, _: (shard.numbers == number).astype(np.intp))
     rest = EXACT.pose(Sample(others), settings)
     predictor = estimate(rest, 0.0)
-    return float(row.reduce(predictor.predict, operator.add)[0]), float(rest.moments.mean[-1])
+
+    def predict(own: Rows) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return predictor.predict(own)
+
+    return float(row.reduce(predict, operator.add)[0]), float(rest.moments.mean[-1])

@@ -38,6 +38,7 @@ def _from_summary(summary: CrossProducts, batch: Predictor, unit: float) -> Floa
     return loss if (noise <= _LOSS_ACCURACY * loss).all() else None
 
 
+@np.errstate(over="ignore", invalid="ignore")  # Each thread has a state of its own.
 def _from_rows(problem: Problem, rows: Rows, batch: Predictor) -> Floats:
     """The total weight, and then the weighted sum of each predictor's losses."""
     scores, y, classes = batch.predict(rows), rows.pick(rows.y), problem.settings.classes

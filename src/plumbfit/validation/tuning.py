@@ -32,6 +32,7 @@ class Tuning:
         return self.unfinished is not None and self.alpha <= _WELL_ABOVE * self.unfinished
 
 
+@np.errstate(over="ignore", invalid="ignore")  # One far held-out row can make a loss infinite.
 def tune(solver: Solver, problem: Problem, folds: Folds) -> Tuning:
     """Choose alpha for `problem`, whose rows are those that `folds` splits."""
     settings = problem.settings

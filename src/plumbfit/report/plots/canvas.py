@@ -22,6 +22,9 @@ INK, MUTED, FAINT = "#1c2430", "#5b6675", "#c9d0d9"
 BLUE, ORANGE, GREEN, PURPLE, RED = "#2563a8", "#d9730d", "#1a8a6a", "#8a56b0", "#c0392b"
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, "#8c6d31")
 
+DRAWABLE = 1e150
+"""matplotlib's own arithmetic on an axis overflows well before float64 does."""
+
 # In inches. One plot fills a phone's screen with its text still legible, and two fill a desktop's.
 _WIDTH, _HEIGHT = 4.6, 3.3
 _LONGEST_LABEL = 30

@@ -10,6 +10,7 @@ from plumbfit.findings.wording import grouped, number, percent
 from plumbfit.model.fitted import Model
 from plumbfit.report.plots.canvas import (
     BLUE,
+    DRAWABLE,
     GREEN,
     INK,
     MUTED,
@@ -31,8 +32,6 @@ SCALER_COLOURS = {"none": ORANGE, "zscore": BLUE, "minmax": GREEN, "robust": PUR
 _MOST_ASPECT = 4
 _MARGIN = 1.2
 _CONTOURS, _GRID = 9, 121
-# matplotlib's own arithmetic on an axis overflows well before float64 does.
-_DRAWABLE = 1e150
 
 
 def own_descent(model: Model) -> Plate:
@@ -81,7 +80,7 @@ def _near_critical(scenery: Scenery) -> Plate:
 
 
 def _draw(axes: Axes, curve: Curve, colour: str) -> Line2D:
-    costs = np.where((curve.costs > 1 / _DRAWABLE) & (curve.costs < _DRAWABLE), curve.costs, np.nan)
+    costs = np.where((curve.costs > 1 / DRAWABLE) & (curve.costs < DRAWABLE), curve.costs, np.nan)
     return axes.plot(curve.updates, costs, color=colour, marker="o" if len(costs) == 1 else "")[0]
 
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from plumbfit.design.target import label_text
 from plumbfit.diagnosis.evidence import HeldOutSample
 from plumbfit.model.fitted import Model
-from plumbfit.report.plots.canvas import BLUE, MUTED, ORANGE, SERIES, Plate, canvas, label, legend
+from plumbfit.report.plots.canvas import BLUE, DRAWABLE, MUTED, ORANGE, SERIES, Plate, canvas, label, legend
 from plumbfit.rows import Flags, Floats
 
 _MOST_DOTS = 3000
@@ -17,8 +17,10 @@ _POINTS_ON_ROC = 300
 
 
 def held_out_plates(model: Model, sample: HeldOutSample) -> list[Plate]:
-    draw = (_roc, _calibration) if model.target.classes else (_predicted, _residuals)
-    return [plate(model, sample) for plate in draw]
+    if model.target.classes:
+        return [_roc(model, sample), _calibration(model, sample)]
+    largest = np.maximum(np.abs(sample.actual), np.abs(sample.predicted[:, 0])).max(initial=0.0)
+    return [_predicted(model, sample), _residuals(model, sample)] if largest < DRAWABLE else []
 
 
 def _predicted(model: Model, sample: HeldOutSample) -> Plate:

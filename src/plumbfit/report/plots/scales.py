@@ -6,22 +6,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from plumbfit.diagnosis.columns import varying
 from plumbfit.diagnosis.diagnosis import Diagnosis
 from plumbfit.findings.wording import grouped
-from plumbfit.report.plots.canvas import BLUE, INK, Plate, Plot, canvas, label, logarithmic
+from plumbfit.report.plots.canvas import BLUE, DRAWABLE, INK, Plate, Plot, canvas, label, logarithmic
 from plumbfit.report.plots.descent import SCALER_COLOURS
 
 _AT_EACH_END = 6
 
 
 def scale_plates(diagnosis: Diagnosis) -> Iterator[Plate]:
-    if stds := {name: spread.std for name, spread in varying(diagnosis.columns).items()}:
+    if stds := _drawable({name: spread.std for name, spread in varying(diagnosis.columns).items()}):
         yield _spreads(stds)
     conditions = {name: outlook.condition_number or math.inf for name, outlook in diagnosis.scalers.items()}
-    if finite := {name: value for name, value in conditions.items() if math.isfinite(value)}:
+    if finite := _drawable(conditions):
         figure = _dot_plot(finite, "condition number", [SCALER_COLOURS[name] for name in finite])
         caption = (
             "The steepest curvature of the cost over the flattest. The nearer to 1, the quicker a descent."
         )
         yield Plate("condition_numbers", "What each scaler achieves", caption, figure)
+
+
+def _drawable(values: Mapping[str, float]) -> dict[str, float]:
+    return {name: value for name, value in values.items() if 1 / DRAWABLE < value < DRAWABLE}
 
 
 def _spreads(stds: Mapping[str, float]) -> Plate:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plumbfit.rows import Flags, Floats, Index
-from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.rows.arrays import ROUNDOFF, SMALLEST, norm
 from plumbfit.solvers.logistic import newton
 from plumbfit.solvers.logistic.design import Design
 from plumbfit.solvers.logistic.loss import Pairs, extreme_margins, margins, own_classes
@@ -121,10 +121,10 @@ def _without_overlap(design: Design, step: Floats, clear: float) -> Floats:
         return np.asarray(margins(stepped(piece), piece.marks) < clear)
 
     def pairs(piece: Piece) -> Pairs:
-        own, near = own_classes(piece.marks), overlap(piece)
+        own, near, shares = own_classes(piece.marks), overlap(piece), np.maximum(piece.shares, SMALLEST)
         for second in range(len(own)):
             for first in range(second):
-                yield first, second, (own[first] & near[second] | own[second] & near[first]) / piece.shares
+                yield first, second, (own[first] & near[second] | own[second] & near[first]) / shares
 
     def disturbance(direction: Floats) -> Floats:
         scores = design.scorer(direction)
