@@ -76,14 +76,14 @@ def _store_in_table(trace: Trace, site: Site, table: Traced, key: Any, new: Trac
     else:
         parts = split_key(table, key, site.name)
         trail = _with_rows(trace, table, parts, new.trail)
-        new = Traced(new.value, new.trail.plus(_of_mask(trace, parts, new)))
+        new = Traced(new.value, new.trail.plus(_of_mask(trace, key if is_table(key) else parts.rows, new)))
         written(trace, table, _with_marks(Traced(table.value, trail), parts, site.name, new))
 
 
-def _of_mask(trace: Trace, key: Key, new: Traced) -> Marks:
+def _of_mask(trace: Trace, mask: Any, new: Traced) -> Marks:
     """`frame.loc[x > mean, "high"] = 1` stores the test. Storing NaN is the first half of dropping rows."""
     is_value = isinstance(new.value, str | int | float) and new.value == new.value
-    return applied(known(trace, key.rows).trail.marks) if is_value and is_table(key.rows) else NO_MARKS
+    return applied(known(trace, mask).trail.marks) if is_value and is_table(mask) else NO_MARKS
 
 
 def _brings_rows(site: Site, table: Traced, new: Traced) -> bool:

@@ -1,0 +1,9 @@
+# expect: none
+import numpy as np
+from sklearn.linear_model import Ridge
+
+rng = np.random.default_rng(0)
+X = rng.normal(5, 2, (200, 3))
+y = X.sum(axis=1) + rng.normal(size=200)
+X[:, 0] = np.cumsum(X[:, 0]) / np.arange(1, 201)
+print(Ridge().fit(X[:150], y[:150]).score(X[150:], y[150:]))
