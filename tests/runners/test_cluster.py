@@ -51,7 +51,8 @@ def test_a_dask_frame_is_fitted_with_or_without_a_client(cluster, table, assert_
     assert_same(plumbfit.fit(frame, **PLAIN), expected)
     with Client(cluster):
         model = plumbfit.fit(frame, **PLAIN)
-        assert model.predict(frame) == pytest.approx(expected.predict(table))
+        for each in frame, frame.persist():
+            assert model.predict(each) == pytest.approx(expected.predict(table))
     assert_same(model, expected)
 
 

@@ -25,7 +25,10 @@ def computed(runner: Runner, tasks: Sequence[Any]) -> list[Any]:
     """Handles to the values of Dask's delayed tasks."""
     if isinstance(runner, ClusterRunner):
         return runner.compute(tasks)
-    return runner.keep(lambda task: task.compute(scheduler="synchronous"), tasks)
+    scheduler = (
+        running_client() or "synchronous"
+    )  # Only the client can reach what is persisted on its workers.
+    return runner.keep(lambda task: task.compute(scheduler=scheduler), tasks)
 
 
 def as_dask_array(values: Any) -> Any:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
@@ -94,7 +95,8 @@ def spread_over_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> 
         pool, pending = _cores.pool(cores), deque[Future[Result]]()
         try:
             for item in items:
-                pending.append(pool.submit(work, item))
+                # numpy keeps the caller's `errstate` in the context.
+                pending.append(pool.submit(copy_context().run, work, item))
                 if len(pending) > 2 * cores:
                     yield pending.popleft().result()
             while pending:
