@@ -14,6 +14,13 @@ package=$(environment/bin/python -c 'import importlib.resources as r; print(r.fi
 test -f "$package/py.typed"
 environment/bin/plumbfit fit "$package/examples/houses.csv" --target price -o model.json --report report.html
 environment/bin/plumbfit predict model.json "$package/examples/houses.csv" --interval 0.95 -o predictions.csv
+environment/bin/python -W error - "$package/examples/houses.csv" <<'END'
+import sys
+import plumbfit
+model = plumbfit.fit(sys.argv[1], target="price", penalty="lasso")
+print(model.predict({"size": [1500], "bedrooms": [3], "floors": [1], "age": [20]}))
+from plumbfit import LinearClassifier, LinearRegressor, MinMaxScaler, RobustScaler, StandardScaler
+END
 test -s report.html
 test -s predictions.csv
 echo "The wheel works."
