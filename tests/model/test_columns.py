@@ -201,7 +201,7 @@ def test_a_useless_derived_column_seldom_seems_to_help_and_a_useful_one_does():
         (["a = y + 1", "b = a * 2"], "derived from the target"),
         (["x = x + 1"], "give it a new name"),
         (["x = 1 + 1"], "already has a column"),
-        (["b = a", "a = x"], "give it a new name"),
+        (["b = a", "a = x"], "derive 'a' first"),
         (["r = x - mean(x)"], "mean"),
         (["r = xx * 2"], "Did you mean 'x'"),
     ],
@@ -237,3 +237,26 @@ def test_many_levels_give_the_same_model_when_they_are_kept_sparse(options, monk
     assert built
     assert found.scaled_coefficients == pytest.approx(dense.scaled_coefficients, abs=1e-10)
     assert found.cv.scores == pytest.approx(dense.cv.scores, rel=1e-9)
+
+
+@pytest.mark.parametrize("penalty", ["none", "ridge"])
+@pytest.mark.parametrize("constant", [[], ["same"]])
+def test_a_category_of_only_rare_levels_is_explained_as_such(penalty, constant):
+    table = messy(0, rows=600)[["size", "y"]].assign(pool=[*"aaabbbccc", *[None] * 591], same=1.0)
+    model = plumbfit.fit(table[["size", "y", "pool", *constant]], target="y", penalty=penalty)
+    (rare,) = (found for found in model.findings if found.code == "rare-levels")
+    assert rare.message.startswith("Every level of 'pool' has fewer than 5 training rows")
+    assert [
+        name for found in model.findings if found.code == "constant" for name in found.columns
+    ] == constant
+    assert not any("more" in found.message for found in model.findings)
+
+
+@pytest.mark.parametrize("junk", [-1.0, np.nan])
+@pytest.mark.parametrize("log", [True, False])
+def test_the_target_of_a_row_of_weight_0_raises_no_error_and_no_finding(junk, log):
+    table = messy(1).assign(y=lambda own: np.exp(own.y / 9) if log else (own.y > 10) * 1.0)
+    padded = pd.concat([table, table.dropna()[:3].assign(w=0.0, y=junk)])
+    models = [plumbfit.fit(each, target="y", weights="w", log_target=log) for each in (table, padded)]
+    assert models[1].findings == models[0].findings
+    assert models[1].cv.scores == pytest.approx(models[0].cv.scores, rel=1e-9)

@@ -42,6 +42,10 @@ class Variable:
         return [f"{self.name}={level}" for level in (*self.levels, *[OTHER] * bool(self.pooled))]
 
     @property
+    def is_all_rare(self) -> bool:
+        return bool(self.pooled) and not self.levels and self.reference is None
+
+    @property
     def unfilled(self) -> "Variable":
         return replace(self, fills=(0.0,) * len(self.fills))
 

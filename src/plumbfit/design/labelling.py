@@ -40,9 +40,9 @@ class Labelling:
 
     def __call__(self, sheet: Sheet) -> Rows:
         """The rows that count: those with a target that the model knows, and a weight above 0."""
-        count = sheet.table.n_rows
-        y = self.target.values(sheet) if self.target else np.zeros(count)
-        weights, kept = read_weights(sheet, self.weights), ~np.isnan(y)
+        count, weights = sheet.table.n_rows, read_weights(sheet, self.weights)
+        y = self.target.values(sheet, weights) if self.target else np.zeros(count)
+        kept = ~np.isnan(y)
         if weights is not None:
             sheet.refuse(kept & np.isnan(weights), str(self.weights), "is missing", "Give the row a weight.")
             kept &= weights > 0

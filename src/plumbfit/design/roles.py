@@ -33,7 +33,7 @@ def assign_roles(sheet: Sheet, target: str | None, options: ColumnOptions) -> Ro
     for role, name in [*special.items(), *(("features", name) for name in named or ())]:
         if name is not None and taken.get(name, role) != role:
             raise InputError(
-                f"{quoted(name)} is the {taken[name]} column, so it cannot be in the {role} too."
+                f"{quoted(name)} is the {taken[name]} column, so it cannot be given as the {role} too."
             )
     unused = {*taken, *sheet.named(options.drop)}
     candidates = sheet.names if named is None else dict.fromkeys([*named, *sheet.derivations])

@@ -40,9 +40,8 @@ class Sheet:
         later = set(self.derivations)
         for name, derivation in self.derivations.items():
             for early in later.intersection(derivation.inputs):
-                raise InputError(
-                    f"Cannot derive {quoted(name)} from {quoted(early)}: give it a new name, after that."
-                )
+                remedy = "give it a new name" if early == name else f"derive {quoted(early)} first"
+                raise InputError(f"Cannot derive {quoted(name)} from {quoted(early)}: {remedy}.")
             later.remove(name)
 
     def detached(self, names: Sequence[str]) -> Sheet:

@@ -30,8 +30,21 @@ class Target:
     """In sorted order; none for a regression."""
     log: bool = False
 
-    def values(self, sheet: Sheet) -> Floats:
-        """Numbers, logarithms or class numbers. NaN where there is no target, and -1 for an unknown class."""
+    def values(self, sheet: Sheet, weights: Floats | None) -> Floats:
+        """Numbers, logarithms or class numbers. NaN where there is no target, and -1 for an unknown class.
+
+        A row of weight 0 is as good as absent, so it gets 0 whatever it holds.
+        """
+        values = self._read(sheet)
+        if weights is not None and not weights.all():
+            values = np.where(weights == 0, float(self.log), values)
+        if self.log:
+            sheet.refuse(
+                values <= 0, self.name, "is 0 or less", "It has no logarithm: leave out --log-target."
+            )
+        return np.log(values) if self.log else values
+
+    def _read(self, sheet: Sheet) -> Floats:
         column = sheet.column(self.name)
         if self.classes and isinstance(column, TextColumn):
             numbers = {label: number for number, label in enumerate(self.classes)}
@@ -41,11 +54,7 @@ class Target:
             known = np.array(self.classes, dtype=np.float64)
             places = np.minimum(known.searchsorted(values), len(known) - 1)
             return np.where(np.isnan(values), np.nan, np.where(known[places] == values, places, -1))
-        if self.log:
-            sheet.refuse(
-                values <= 0, self.name, "is 0 or less", "It has no logarithm: leave out --log-target."
-            )
-        return np.log(values) if self.log else values
+        return values
 
 
 def decide_target(shards: Shards, name: str, task: str | None, weights: str | None, *, log: bool) -> Target:

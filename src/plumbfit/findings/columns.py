@@ -22,7 +22,7 @@ RARE_LEVELS = Kind(
     "rare-levels",
     "note",
     "Levels with very few training rows share one coefficient, named column=(other), since each one's own "
-    "would be mostly noise.",
+    "would be mostly noise. If all of a column's levels are that rare, the column has no effect.",
 )
 UNSEEN_CATEGORY = Kind(
     "unseen-category",
@@ -106,6 +106,15 @@ def pooled(counts: Mapping[str, int], fewest_rows: int) -> Finding:
     where = some_of([f"{count:,} in {quoted(name)}" for name, count in counts.items()], most=_MOST_COUNTED)
     message = f"Levels with fewer than {fewest_rows} training rows were pooled as (other): {where}."
     return RARE_LEVELS.found(message, "If some are misspellings, correct them.", columns=counts)
+
+
+def all_rare(names: Sequence[str], fewest_rows: int) -> Finding:
+    message = (
+        f"Every level of {listed(names)} has fewer than {fewest_rows} training rows, "
+        "too few to learn from, so the levels have no effect on the predictions."
+    )
+    remedy = "Add rows or merge levels. To use whether a value is there, --derive 'none = is_missing(NAME)'."
+    return RARE_LEVELS.found(message, remedy, columns=names)
 
 
 def among_levels(collinear: Finding) -> Finding:

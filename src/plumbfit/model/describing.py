@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plumbfit.design.encoding import Variable, fewest_rows_for_a_level
-from plumbfit.findings import Finding, columns
+from plumbfit.findings import Finding, columns, fitting
 from plumbfit.model.fitted import Model, positioned
 from plumbfit.model.forecast import MOST_FEATURES_FOR_INTERVALS
 from plumbfit.model.records import Equation, Feature, Inference, Interval, finite
@@ -78,7 +78,12 @@ def _interval(study: Study, training: Training, band: Band) -> Interval:
 
 
 def _fit_findings(training: Training, variables: tuple[Variable, ...]) -> list[Finding]:
-    findings = [found for found in training.findings if found.code != "collinear"]
+    findings = [
+        told
+        for found in training.findings
+        if found.code != "collinear"
+        for told in (_constants(found, training.problem, variables) if found.code == "constant" else [found])
+    ]
     repeats = [found for found in training.findings if found.code == "collinear"]
     if repeats and training.alpha:
         repeats = _repeats_in_the_data(training.problem, variables, repeats)
@@ -87,6 +92,17 @@ def _fit_findings(training: Training, variables: tuple[Variable, ...]) -> list[F
         *(found if numbers.issuperset(found.columns) else columns.among_levels(found) for found in repeats),
         *findings,
     ]
+
+
+def _constants(found: Finding, problem: Problem, variables: tuple[Variable, ...]) -> list[Finding]:
+    """A category whose levels are all rare has a constant feature, but a finding of its own."""
+    names = problem.sample.table.names
+    pools = {names[own.start] for variable, own in positioned(variables) if variable.is_all_rare}
+    if pools.isdisjoint(found.columns):
+        return [found]
+    others = [name for name in found.columns if name not in pools]
+    count = problem.width - len(problem.active) - len(pools)
+    return [fitting.constant_columns(others, count, intercept=problem.settings.intercept)] if others else []
 
 
 def _repeats_in_the_data(
@@ -110,6 +126,9 @@ def _encoding_findings(study: Study, variables: tuple[Variable, ...]) -> list[Fi
     findings = columns.filled(
         {name: each.missing for name, each in study.design.tallies.items()}, "the training rows"
     )
-    if pooled := {variable.name: len(variable.pooled) for variable in variables if variable.pooled}:
-        findings.append(columns.pooled(pooled, fewest_rows_for_a_level(len(study.rows))))
+    fewest = fewest_rows_for_a_level(len(study.rows))
+    if pooled := {each.name: len(each.pooled) for each in variables if each.pooled and not each.is_all_rare}:
+        findings.append(columns.pooled(pooled, fewest))
+    if all_rare := [each.name for each in variables if each.is_all_rare]:
+        findings.append(columns.all_rare(all_rare, fewest))
     return findings
