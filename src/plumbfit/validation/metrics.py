@@ -9,12 +9,14 @@ import numpy as np
 
 from plumbfit.rows import Floats, Index
 from plumbfit.rows.arrays import norm
-from plumbfit.summary.histogram import Histogram, merge_each, ordered_keys
+from plumbfit.summary.histogram import Histogram, Keys, merge_each, ordered_keys
 
 Scores = dict[str, float]
 
 # AUC is exact up to this many distinct scores, over all the classes. Beyond, neighbouring ones count as ties.
 _MOST_SCORES = 2**18
+# BLAS rounds a row by its place in a block, so equal rows' scores differ in their last few bits.
+_BITS_IGNORED = np.uint64(16)
 
 
 @dataclass(frozen=True)
@@ -67,15 +69,14 @@ class Guesses:
     @classmethod
     def of(cls, classes: Index, log_probabilities: Floats, weights: Floats) -> Guesses:
         losses = -log_probabilities[np.arange(len(classes)), classes]
-        sums = np.array(
-            [weights.sum(), weights.dot(losses), weights[log_probabilities.argmax(axis=1) == classes].sum()]
-        )
+        right = _ranks(log_probabilities).argmax(axis=1) == classes
+        sums = np.array([weights.sum(), weights.dot(losses), weights[right].sum()])
         scores = dict(enumerate(log_probabilities.T))
         if len(scores) == 2:
             scores = {1: scores[1] - scores[0]}
         sides = {k: np.column_stack([weights * (classes == k), weights * (classes != k)]) for k in scores}
         most = _MOST_SCORES // len(scores)
-        return cls(sums, [Histogram.of(ordered_keys(scores[k]), sides[k], most) for k in scores])
+        return cls(sums, [Histogram.of(_ranks(scores[k]), sides[k], most) for k in scores])
 
     def merge(self, other: Guesses) -> Guesses:
         return Guesses(self.sums + other.sums, merge_each(self.rankings, other.rankings))
@@ -90,6 +91,12 @@ class Guesses:
         ]
         auc = sum(areas) / len(areas) if areas else math.nan
         return {"log_loss": loss / weight, "accuracy": min(right / weight, 1.0), "auc": auc}
+
+
+def _ranks(scores: Floats) -> Keys:
+    """Whole numbers that sort as the scores do, and tie where those differ by rounding alone."""
+    half = np.uint64(2 ** (int(_BITS_IGNORED) - 1))
+    return (ordered_keys(scores) + half) >> _BITS_IGNORED << _BITS_IGNORED
 
 
 def _area_under_roc(positives: Floats, negatives: Floats) -> float:
