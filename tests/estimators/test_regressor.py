@@ -68,3 +68,10 @@ def test_columns_with_whole_numbers_for_labels_are_matched_too():
     assert model.predict(pd.DataFrame(x)[[2, 1, 0]]) == pytest.approx(model.predict(x))
     with pytest.raises(InputError, match="other labels"):
         model.predict(pd.DataFrame(x, columns=[1, 2, 3]))
+
+
+@pytest.mark.parametrize("rows", [1, 300_000])
+def test_a_prediction_that_overflows_is_refused_without_a_numpy_warning(rows):
+    model = LinearRegressor().fit([[0.0], [1.0], [2.0]], [0.0, 10.0, 21.0])
+    with pytest.raises(InputError, match="too large"):
+        model.predict(np.full((rows, 1), 1e308))

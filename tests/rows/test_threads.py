@@ -87,3 +87,8 @@ def test_a_process_forked_during_a_fit_has_threads_of_its_own():
         child.start()
         child.join(60)
     assert child.exitcode == 0
+
+
+def test_workers_keep_the_callers_floating_point_settings():
+    with threadpool_limits(2), np.errstate(over="ignore"):
+        assert set(spread_over_cores(lambda _: np.geterr()["over"], range(8))) == {"ignore"}

@@ -173,7 +173,7 @@ class LinearModel(BaseEstimator):
         if not hasattr(self, "coef_"):
             check_is_fitted(self)
         x = self._matrix(self._in_training_order(X), reset=False)
-        with np.errstate(invalid="ignore"):
+        with np.errstate(over="ignore", invalid="ignore"):
             values = self._predictor.predict(Rows.of(x, np.empty(x.shape[0]), None, ()))
         if not np.isfinite(values).all():
             cells = x.data if issparse(x) else x
