@@ -101,3 +101,10 @@ def test_undoing_takes_off_the_spreadsheet_guard(run):
     run("scale signs.csv -o out")
     run("scale out/signs.csv --undo out/scaling.json -o back")
     assert pl.read_csv("back/signs.csv").equals(pl.read_csv("signs.csv").cast({"+x": pl.Float64}))
+
+
+def test_undo_finds_a_column_whose_control_characters_were_spelled_out(run):
+    Path("odd.csv").write_text("a\x1b[0m,b\n1,2\n3,5\n")
+    run("scale odd.csv -o out")
+    run("scale out/odd.csv --undo out/scaling.json -o back")
+    assert pl.read_csv("back/odd.csv").rows() == [(1, 2), (3, 5)]

@@ -101,9 +101,9 @@ class Design:
 
     def variables(self, training: Sample, means: Floats) -> tuple[Variable, ...]:
         """For new data, where even a column that had no gaps needs a fill value."""
-        variables, start = [], 0
+        variables, start, learned = [], 0, set(self._learned)
         for variable in self._learn(training):
-            known = variable.name in self._learned
+            known = variable.name in learned
             variables.append(variable if known else replace(variable, fills=(float(means[start]),)))
             start += len(variable.fills)
         return tuple(variables)

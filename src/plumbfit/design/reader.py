@@ -89,8 +89,8 @@ def _refuse_shifted(table: Table, recipe: Recipe) -> None:
 
 def refuse_other_columns(first: Table, other: Table) -> None:
     """The files of one table have the same columns, in any order."""
-    lacking = [name for name in first.names if name not in other.names]
-    extra = [name for name in other.names if name not in first.names]
+    odd = set(first.names) ^ set(other.names)
+    lacking, extra = ([name for name in table.names if name in odd] for table in (first, other))
     if other.name != first.name and (lacking or extra):
         faults = [f"lacks {listed(lacking)}"] * bool(lacking) + [f"has {listed(extra)}"] * bool(extra)
         raise InputError(f"{other.name} has other columns than {first.name}: it {', and '.join(faults)}.")

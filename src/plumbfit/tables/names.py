@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from plumbfit.findings import InputError
-from plumbfit.findings.wording import quoted
+from plumbfit.findings.wording import printable, quoted
 
 
 def numbered(position: int) -> str:
@@ -27,7 +27,8 @@ def matched(names: Sequence[str], known: Collection[str]) -> dict[str, str]:
 
     A column goes by a known name that is otherwise absent, if it alone matches it but for case and spaces.
     """
-    absent = set(known).difference(names)
+    known = set(known)
+    absent = known.difference(names)
     spare = [name for name in names if name not in known] if absent else []
     wanted, offered = Counter(map(_key, absent)), Counter(map(_key, spare))
     by_folded = {key: name for name in absent if wanted[key := _key(name)] == offered[key] == 1}
@@ -36,8 +37,8 @@ def matched(names: Sequence[str], known: Collection[str]) -> dict[str, str]:
 
 
 def _key(name: str) -> str:
-    """Writing puts `'` before a name that a spreadsheet would run as a formula."""
-    return folded(name).removeprefix("'")
+    """Writing spells out control characters, and puts `'` before a name that would run as a formula."""
+    return printable(folded(name)).removeprefix("'")
 
 
 def refuse_duplicates(names: Sequence[str], place: str) -> None:

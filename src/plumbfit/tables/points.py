@@ -18,7 +18,7 @@ class Respelling:
     """For the pieces of one table. Only the marks change: digits, units and other text stay."""
 
     def __init__(self, but: Collection[str]) -> None:
-        self._but = but
+        self._but = frozenset(but)
         self._marks: dict[tuple[str, str], str] = {}
 
     def __call__(self, table: Table) -> tuple[list[pl.Series], list[Finding]]:
