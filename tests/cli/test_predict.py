@@ -87,3 +87,8 @@ def test_a_model_and_a_table_in_each_others_place(run):
     Path("rows").write_text('[{"size": 1, "age": 2}]')
     for name in ("model.json", "rows"):
         assert "it is JSON" in run(f"predict model.json {name}", status=2).stderr
+
+
+def test_a_dash_for_the_output_is_standard_output(run):
+    run("fit houses.csv --target price -o m.json")
+    assert run("predict m.json houses.csv -o -").stdout == run("predict m.json houses.csv").stdout

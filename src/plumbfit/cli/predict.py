@@ -22,6 +22,7 @@ def predict(model_file: Path, data: str, output: Path | None, interval: float | 
     from plumbfit.model.file import load
     from plumbfit.tables import refuse_overwrite, write_csv
 
+    output = None if output == Path("-") else output
     if output is not None:
         refuse_overwrite(output, [model_file, Path(data)])
         if (ending := output.suffix.lower()) in _NOT_CSV:

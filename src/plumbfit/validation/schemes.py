@@ -30,6 +30,8 @@ class Scheme(ABC):
     classes: int = 0
     unit: ClassVar[str]
     """What a fold must hold whole."""
+    needs: ClassVar[str] = "Add rows."
+    """What to say when the rows cannot be split at all."""
     fewest_folds: ClassVar[int] = 2
 
     @abstractmethod
@@ -47,8 +49,8 @@ class Scheme(ABC):
         most = self.most_folds(rows)
         count = max(most if wanted == "loo" else int(wanted or min(DEFAULT_FOLDS, most)), self.fewest_folds)
         if count > most:
-            advice = " Use fewer folds, or 'loo'." if most >= self.fewest_folds else ""
-            raise InputError(f"{counted(most, self.unit)} cannot fill {counted(count, 'fold')}.{advice}")
+            advice = "Use fewer folds, or 'loo'." if most >= self.fewest_folds else self.needs
+            raise InputError(f"{counted(most, self.unit)} cannot fill {counted(count, 'fold')}. {advice}")
         return count
 
     def split_off(self, rows: RowSet, fraction: float) -> tuple[RowSet, RowSet]:
@@ -123,6 +125,7 @@ def _by_lookup(rows: RowSet, groups: Keys, labels: Index) -> list[Any]:
 
 class ByGroup(Scheme):
     unit = "group"
+    needs = "Every training row is in the same group: check the column, or leave out --groups."
 
     def most_folds(self, rows: RowSet) -> int:
         return len(group_sizes(rows).keys)
@@ -163,6 +166,7 @@ class ByTime(Scheme):
 
     grouped: bool = False
     unit = "later time"
+    needs = "Every training row has the same time: check the column, or leave out --time."
     fewest_folds = 1
 
     def most_folds(self, rows: RowSet) -> int:
