@@ -125,3 +125,9 @@ with stopping_promptly():
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, check=False)
     assert (result.returncode, result.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize("option", ["-o", "--report"])
+def test_a_dash_is_not_taken_for_the_name_of_an_output(run, option):
+    assert "standard output" in run(f"{FIT} {option} -", status=2).output
+    assert not Path("-").exists()

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from plumbfit import InputError, LinearRegressor
+from plumbfit import InputError, LinearClassifier, LinearRegressor, StandardScaler
 
 
 @parametrize_with_checks(
@@ -75,3 +75,20 @@ def test_a_prediction_that_overflows_is_refused_without_a_numpy_warning(rows):
     model = LinearRegressor().fit([[0.0], [1.0], [2.0]], [0.0, 10.0, 21.0])
     with pytest.raises(InputError, match="too large"):
         model.predict(np.full((rows, 1), 1e308))
+
+
+@pytest.mark.parametrize("model", [LinearRegressor, LinearClassifier])
+@pytest.mark.parametrize("hidden", ["X", "y", "sample_weight"])
+def test_what_a_mask_hides_is_never_fitted(model, hidden):
+    x, y = correlated(np.random.default_rng(0), 40, 3)
+    given = {"X": x, "y": (y > np.median(y)).astype(int), "sample_weight": np.ones(40)}
+    given[hidden] = np.ma.array(given[hidden])
+    assert model().fit(**given).check_.verified
+    given[hidden][5] = np.ma.masked
+    with pytest.raises(InputError, match="NaN"):
+        model().fit(**given)
+
+
+def test_a_scaler_takes_a_masked_value_for_a_gap():
+    scaled = StandardScaler().fit_transform(np.ma.masked_equal([[1], [-9999], [3]], -9999))
+    np.testing.assert_array_equal(scaled.ravel(), [-1, np.nan, 1])

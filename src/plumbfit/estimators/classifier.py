@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from plumbfit.estimators.inputs import unmasked
 from plumbfit.estimators.linear import LinearModel, lazy_for_dask
 from plumbfit.findings import InputError
 from plumbfit.findings.errors import warn_unless_verified
@@ -156,7 +157,7 @@ def _as_labels(y: Any) -> NDArray[Any]:
         raise InputError("LinearClassifier requires y to be passed, but the target y is None.")
     if type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biu":
         return y
-    labels: NDArray[Any] = column_or_1d(y, warn=True)
+    labels: NDArray[Any] = column_or_1d(unmasked(y), warn=True)
     if labels.dtype.kind == "f" and not np.isfinite(labels).all():
         kind = "NaN" if np.isnan(labels).any() else "infinity"
         raise InputError(f"Input y contains {kind}. Remove those rows, or give them a class.")

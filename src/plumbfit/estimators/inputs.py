@@ -42,7 +42,7 @@ def as_matrix(estimator: Any, X: Any, formats: Formats, *, writeable: bool = Fal
     if type(X) is np.ndarray and X.ndim == 2 and X.size and _is_ready(X, writeable):
         return X
     return check_array(
-        X,
+        unmasked(X),
         accept_sparse=formats or False,
         dtype=list(_FLOATS),
         force_writeable=writeable,
@@ -50,6 +50,15 @@ def as_matrix(estimator: Any, X: Any, formats: Formats, *, writeable: bool = Fal
         estimator=estimator,
         input_name="X",
     )
+
+
+def unmasked(values: Any) -> Any:
+    """With NaN for a masked array's gaps. scikit-learn would read the numbers that the mask hides."""
+    if not (isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values)):
+        return values
+    if values.dtype.kind not in "fiub":
+        raise InputError("Some values are masked. Remove those rows, or fill them in.")
+    return values.astype(values.dtype if values.dtype in _FLOATS else np.float64).filled(np.nan)
 
 
 def _is_ready(x: Any, writeable: bool) -> bool:
@@ -86,7 +95,11 @@ def as_weights(sample_weight: Any, count: int) -> Floats:
     if isinstance(sample_weight, Number):
         sample_weight = np.full(count, sample_weight)
     weights: Floats = check_array(
-        sample_weight, ensure_2d=False, dtype=np.float64, ensure_all_finite=False, input_name="sample_weight"
+        unmasked(sample_weight),
+        ensure_2d=False,
+        dtype=np.float64,
+        ensure_all_finite=False,
+        input_name="sample_weight",
     )
     if weights.ndim != 1:
         raise InputError(f"Sample weights must be 1D array or scalar, got {weights.ndim}D array.")

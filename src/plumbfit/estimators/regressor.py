@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import column_or_1d
 
+from plumbfit.estimators.inputs import unmasked
 from plumbfit.estimators.linear import LinearModel, lazy_for_dask
 from plumbfit.findings import InputError
 from plumbfit.findings.errors import warn_unless_verified
@@ -110,5 +111,5 @@ def _as_target(y: Any) -> Floats:
     if y is None:
         raise InputError("LinearRegressor requires y to be passed, but the target y is None.")
     if type(y) is not np.ndarray or y.ndim != 1 or y.dtype.kind not in "fiu":
-        y = column_or_1d(y, warn=True)
+        y = column_or_1d(unmasked(y), warn=True)
     return np.asarray(y, dtype=np.float64)

@@ -25,9 +25,8 @@ def computed(runner: Runner, tasks: Sequence[Any]) -> list[Any]:
     """Handles to the values of Dask's delayed tasks."""
     if isinstance(runner, ClusterRunner):
         return runner.compute(tasks)
-    scheduler = (
-        running_client() or "synchronous"
-    )  # Only the client can reach what is persisted on its workers.
+    # Only the client can reach what is persisted on its workers.
+    scheduler = running_client() or "synchronous"
     return runner.keep(lambda task: task.compute(scheduler=scheduler), tasks)
 
 

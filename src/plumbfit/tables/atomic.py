@@ -24,6 +24,8 @@ def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -
     """
     path = expanded(output)
     with _explained(path):
+        if str(output) == "-":
+            raise _cannot_write(path, "this output cannot go to standard output. Give the name of a file")
         if path.is_dir():
             raise _cannot_write(path, "it is a folder. Give the name of a file")
         if not path.parent.is_dir():

@@ -9,8 +9,8 @@ from plumbfit.rows import Rows, RowSet
 _ALWAYS_NARROW = 256
 # From here one matrix of them is over 128 MB, and factoring it outlasts hundreds of passes.
 _ALWAYS_WIDE = 4096
-# The summary, the Hessian, its factors and the QR route's workspace.
-_MATRICES_HELD = 12
+# The folds' summaries, the Hessian, its factors and the QR route's workspace.
+_MATRICES_HELD = 16
 _MEMORY_IF_UNKNOWN = 2**34
 
 
