@@ -58,7 +58,7 @@ def unmasked(values: Any) -> Any:
         return values
     if values.dtype.kind not in "fiub":
         raise InputError("Some values are masked. Remove those rows, or fill them in.")
-    return values.astype(values.dtype if values.dtype in _FLOATS else np.float64).filled(np.nan)
+    return np.ma.filled(values.astype(values.dtype if values.dtype in _FLOATS else np.float64), np.nan)
 
 
 def _is_ready(x: Any, writeable: bool) -> bool:

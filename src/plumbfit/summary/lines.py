@@ -18,7 +18,7 @@ _FEWEST_ENTRIES_IN_PART = 2**18
 _ENTRIES_PER_TOTAL = 8
 # Memory sets the pace long before this many cores do.
 _MOST_PARTS = 16
-_ENTRIES_AHEAD = 64
+_ENTRIES_AHEAD, _STAYS_IN_CACHE = 64, 2**15
 _KAHAN_ROUNDINGS = 3
 
 Arrays = tuple[Floats, Array, Array]
@@ -95,9 +95,10 @@ class Lines:
 
 @inlined
 def _fetch_ahead(values: Floats, indices: Array, entry: Any) -> None:
-    """The processor cannot guess past the end of a short line. Telling it saves a third of a pass."""
-    later = indices[min(entry + np.uintp(_ENTRIES_AHEAD), np.uintp(len(indices) - 1))]
-    prefetch(np.intp(values.ctypes.data) + later * values.strides[0])
+    """The processor cannot guess past the end of a short line. Telling it can save a third of a pass."""
+    if len(values) > _STAYS_IN_CACHE:
+        later = indices[min(entry + np.uintp(_ENTRIES_AHEAD), np.uintp(len(indices) - 1))]
+        prefetch(np.intp(values.ctypes.data) + later * values.strides[0])
 
 
 @compiled
