@@ -18,6 +18,7 @@ from plumbfit.findings import InputError
 from plumbfit.findings.wording import listed, nearest, quoted
 from plumbfit.model.records import Interval
 from plumbfit.rows import Block, Floats, Rows
+from plumbfit.rows.arrays import row_norms
 from plumbfit.solvers.settings import require
 from plumbfit.solvers.student import critical_value
 from plumbfit.tables import NumberColumn, TextColumn
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 MOST_FEATURES_FOR_INTERVALS = 1000
 
-# A row far enough out to overflow has its own finding.
+# A row far enough out to overflow is refused, or has its own finding.
 _quietly = np.errstate(over="ignore", invalid="ignore")
 
 
@@ -50,7 +51,15 @@ class Forecast:
     @cached_property
     @_quietly
     def _scores(self) -> Floats:
-        return self._model.predictor.predict(self._rows)
+        predictor = self._model.predictor
+        scores = predictor.predict(self._rows)
+        if not np.isfinite(scores).all():  # Once a term overflows, not even the sum's sign can be trusted.
+            lost = np.asarray(~np.isfinite(scores).all(axis=1))
+            (row,) = self._rows.read(slice(lost.argmax(), lost.argmax() + 1)).x
+            terms = np.abs(row - predictor.origin) * np.abs(predictor.slopes).max(axis=1)
+            name, remedy = self._model.features[terms.argmax()].name, "Correct the value, or empty the cell."
+            self._sheet.refuse(lost, name, "is too large to predict from", remedy)
+        return scores
 
     @cached_property
     @_quietly
@@ -92,9 +101,7 @@ class Forecast:
         root /= size
 
         def of_the_mean(block: Block) -> Floats:
-            return np.asarray(
-                np.linalg.norm(((block.x - centre) / scale).dot(root[:, :-1].T) + root[:, -1], axis=1)
-            )
+            return row_norms(((block.x - centre) / scale).dot(root[:, :-1].T) + root[:, -1])
 
         weights = (
             read_weights(self._sheet, interval.weights) if interval.weights in self._sheet.names else None

@@ -84,6 +84,8 @@ class Guesses:
     def scores(self) -> Scores:
         """With three or more classes, AUC is the plain mean over the classes that occur."""
         weight, loss, right = self.sums.tolist()
+        if math.isnan(loss):  # A row overflowed, so it has no class and no rank either.
+            return dict.fromkeys(("log_loss", "accuracy", "auc"), math.nan)
         areas = [
             _area_under_roc(*each.totals.T / weight)
             for each in self.rankings
