@@ -230,7 +230,7 @@ def test_many_levels_give_the_same_model_when_they_are_kept_sparse(options, monk
     rng = np.random.default_rng(8)
     table = messy(8, 3000).assign(shop=[f"s{k}" if k else None for k in rng.integers(0, 200, 3000)])
     dense = plumbfit.fit(table, "y", weights="w", **options)
-    monkeypatch.setattr("plumbfit.design.design._WORTH_SPARSE", 0)
+    monkeypatch.setattr("plumbfit.design.sparsity._WORTH_SPARSE", 0)
     built, sparse = [], Features.sparse
     monkeypatch.setattr(Features, "sparse", lambda self: built.append(self) or sparse(self))
     found = plumbfit.fit(table, "y", weights="w", **options)

@@ -76,6 +76,19 @@ def options(request):
     return request.param
 
 
+@pytest.fixture(
+    params=[
+        {"target": "y", "weights": "w", "test_size": 0.2},
+        {"target": "y", "penalty": "lasso", "alpha": 0.01, "time": "day", "scaler": "robust"},
+        {"target": "y", "penalty": "ridge", "folds": 3},
+        {"target": "sold", "alpha": 0.01, "folds": 2},
+    ],
+    ids=lambda options: "-".join(list(options)[1:]),
+)
+def with_levels(request):
+    return {"features": "a,stamp,town,shop", **request.param}
+
+
 @pytest.fixture(scope="session")
 def assert_same():
     def numbers(value):

@@ -46,6 +46,15 @@ def test_a_cluster_gives_the_same_model_and_score(cluster, table, folder, option
     )
 
 
+@pytest.mark.usefixtures("client")
+def test_many_levels_stay_on_the_workers(table, assert_same, monkeypatch):
+    options = {"target": "y", "features": "a,stamp,shop"}
+    expected = plumbfit.fit(table, **options)
+    monkeypatch.setattr("plumbfit.design.sparsity._WORTH_SPARSE", 0)
+    monkeypatch.setattr("plumbfit.design.design.gather", lambda _: pytest.fail("Rows left the workers."))
+    assert_same(plumbfit.fit(dd.from_pandas(table.to_pandas(), npartitions=2), **options), expected)
+
+
 def test_a_dask_frame_is_fitted_with_or_without_a_client(cluster, table, assert_same):
     frame, expected = dd.from_pandas(table.to_pandas(), npartitions=4), plumbfit.fit(table, **PLAIN)
     assert_same(plumbfit.fit(frame, **PLAIN), expected)

@@ -14,6 +14,8 @@ from threadpoolctl import threadpool_limits
 import plumbfit
 from plumbfit import InputError
 from plumbfit.cli import main
+from plumbfit.design import sparsity
+from plumbfit.design.matrix import Features
 from plumbfit.rows import progress
 
 PLAIN = {"target": "y", "features": "a,stamp,town"}
@@ -28,6 +30,22 @@ def run(*arguments, status=0, stdin=None):
 @pytest.mark.usefixtures("small_pieces")
 def test_a_folder_gives_the_same_model_and_score(table, folder, options, assert_same):
     assert_same(plumbfit.fit(folder, **options), plumbfit.fit(table, **options))
+
+
+@pytest.mark.usefixtures("small_pieces")
+@pytest.mark.parametrize("gathered", [True, False])
+def test_many_levels_give_the_same_model_from_sparse_parts(
+    table, folder, with_levels, gathered, assert_same, monkeypatch
+):
+    expected = plumbfit.fit(table, **with_levels)
+    monkeypatch.setattr(sparsity, "_WORTH_SPARSE", 0)
+    if gathered and expected.classes:  # Sparse rows in memory have another solver, which stops elsewhere.
+        expected = plumbfit.fit(table, **with_levels)
+    monkeypatch.setattr(sparsity.Sparsity, "suits_memory", gathered)
+    built, sparse = [], Features.sparse
+    monkeypatch.setattr(Features, "sparse", lambda self: built.append(self) or sparse(self))
+    assert_same(plumbfit.fit(folder, **with_levels), expected)
+    assert built or (expected.classes and not gathered)
 
 
 def test_a_pattern_and_one_thread_change_nothing(folder, assert_same):

@@ -9,13 +9,13 @@ from scipy import sparse
 
 from plumbfit import LinearRegressor
 from plumbfit.rows import Rows, source
-from plumbfit.rows.arrays import ROUNDOFF
+from plumbfit.rows.arrays import PAIRWISE_ROUNDINGS, ROUNDOFF
 from plumbfit.solvers import residuals, triangular
 from plumbfit.solvers.curvature import factorise, minimiser
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.residuals import measure
 from plumbfit.solvers.settings import Settings
-from plumbfit.solvers.storage import PAIRWISE_ROUNDINGS, _pairwise_dot
+from plumbfit.solvers.storage import _pairwise_dot
 from plumbfit.summary import CrossProducts, Sample
 
 

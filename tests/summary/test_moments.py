@@ -134,6 +134,31 @@ def test_mostly_empty_rows_give_the_summary_of_the_filled_in_ones(kind, seed):
     assert (np.abs(found.second - expected.second) <= tolerance * sizes).all()
 
 
+def test_the_rounding_of_sparse_cross_products_does_not_grow_with_the_rows():
+    """Ten rows, over and over, round every plain sum the same way each time."""
+    few, repeats = np.zeros((10, 41)), 50_000
+    few[:, [0, 1, -1]], few[:, 2:12] = np.random.default_rng(0).normal(size=(10, 3)), np.eye(10) * 0.1
+    x = sparse.csr_array(few[:, :-1])[np.tile(np.arange(10), repeats)]
+    summary = Sample(Rows.of(x, np.tile(few[:, -1], repeats), None, [])).summary(CrossProducts)
+    exact = fractions(few) / fractions(summary.unit)
+    centred = exact - exact.sum(axis=0) / 10
+    expected = (centred.T @ centred / 10).astype(float)
+    spreads = np.sqrt(expected.diagonal())
+    assert summary.roundings < 2000
+    assert (np.abs(summary.second - expected) <= 16 * ROUNDOFF * np.outer(spreads, spreads)).all()
+
+
+def test_a_union_of_light_rows_is_read_and_not_merged():
+    rng = np.random.default_rng(0)
+    x = sparse.random_array((300, 200), density=0.01, rng=rng, format="csr")
+    rows = Rows.of(x, rng.normal(size=300), None, [])
+    pieces = [Sample(rows.select(range(start, 300, 3))) for start in range(2)]
+    summary, kept = Sample(pieces).summary(CrossProducts), np.arange(300) % 3 < 2
+    expected = np.cov(np.column_stack([x.toarray(), rows.y])[kept].T, bias=True)
+    np.testing.assert_allclose(summary.second * np.outer(summary.unit, summary.unit), expected, atol=1e-15)
+    assert not any(piece._summaries for piece in pieces)
+
+
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize(("value", "word"), [(-np.inf, "inf"), (np.nan, "NaN")])
 def test_wide_rows_refuse_what_is_not_finite(form, value, word):

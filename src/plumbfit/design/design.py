@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from plumbfit.design.encoding import Variable, feature_names, fewest_rows_for_a_level, learn_variables
+from plumbfit.design.encoding import Variable, feature_names, learn_variables
 from plumbfit.design.matrix import Encoder
 from plumbfit.design.refilling import Fold
+from plumbfit.design.sparsity import Sparsity, among, gather
 from plumbfit.design.tallies import LevelTally, NumberTally, Tally, merge_tallies, tally_columns
-from plumbfit.rows import Floats, Rows, merge_pairwise
+from plumbfit.rows import Floats, Rows, RowSet, merge_pairwise
 from plumbfit.solvers.settings import Settings
 from plumbfit.summary import Sample
 from plumbfit.validation.folds import Folds
-from plumbfit.validation.relearning import Relearned, View
+from plumbfit.validation.relearning import Encode, Relearned, View
 
 # Up to this size it is quicker to build the matrix once than to build each block in each pass.
 _SMALL_CELLS = 2**22
@@ -26,8 +27,6 @@ _WORTH_REFILLING = 2**18
 _MOST_CELLS_KEPT = 2**25
 _SUMMARIES_IN_VIEW = 8
 _MOST_VIEWS = 32
-# From this many operations for one summary, sparse features repay the time that scipy and numba take to load.
-_WORTH_SPARSE, _CELLS_PER_ENTRY = 2**34, 16
 
 
 class Design:
@@ -65,33 +64,31 @@ class Design:
 
     def _new_view(self, encoder: Encoder, names: list[str], training: Sample) -> tuple[View, int]:
         """And how many numbers it holds. Rows in memory get their features built once, if those are few."""
-        rows = training.table
+        rows, is_sparse = training.table, self._sparsity.pays
+
+        def by(change: Encode) -> Callable[[RowSet], RowSet]:
+            return lambda own: own.transformed(change, names)
+
         cells = (len(rows.y) if isinstance(rows, Rows) else len(rows)) * len(names)
-        is_summarised = not self._settings.classes and not self._is_sparse and len(rows) > len(names)
+        is_summarised = not self._settings.classes and not is_sparse and len(rows) > len(names)
         if is_summarised and any(encoder.filled or ()) and cells > _WORTH_REFILLING:
             return View(
-                encoder, names, None, lambda leaf: partial(self._fold(leaf).summary, encoder.variables)
+                encoder, by(encoder), lambda leaf: partial(self._fold(leaf).summary, encoder.variables)
             ), 0
-        if not isinstance(rows, Rows) or not (self._is_sparse or cells <= _SMALL_CELLS):
-            return View(encoder, names), 0
-        features = encoder.features(rows.origin)
-        matrix: Any = features.sparse() if self._is_sparse else features[:]
-        return View(encoder, names, lambda own: replace(own, x=matrix)), matrix.size
+        if isinstance(rows, Rows) and (is_sparse or cells <= _SMALL_CELLS):
+            features = encoder.features(rows.origin)
+            matrix: Any = features.sparse() if is_sparse else features[:]
+            return View(encoder, by(lambda own: replace(own, x=matrix))), matrix.size
+        if is_sparse and not rows.is_remote and self._sparsity.suits_memory:
+            gathered = gather(by(encoder.sparse)(rows))
+            return View(encoder, partial(among, gathered)), self._sparsity.entries
+        # A classifier's passes over shards take dense blocks, which the features give sooner than a matrix.
+        stays_sparse = is_sparse and not self._settings.classes
+        return View(encoder, by(encoder.sparse if stays_sparse else encoder)), 0
 
     @cached_property
-    def _is_sparse(self) -> bool:
-        """Whether there are so many levels that the features are nearly all zeros, and slow to fill in."""
-        rows = width = entries = 0
-        for tally in self.tallies.values():
-            counts = (
-                [count for count, _ in (tally.levels or {}).values()] if isinstance(tally, LevelTally) else []
-            )
-            rows = max(rows, sum(counts) + tally.missing)
-            own = sum(count >= fewest_rows_for_a_level(rows) for count in counts) or 1
-            # A missing level fills every one of its column's features.
-            width, entries = width + own, entries + own * tally.missing
-        entries += rows * len(self.tallies)
-        return rows * width**2 > _WORTH_SPARSE and entries * _CELLS_PER_ENTRY < rows * width
+    def _sparsity(self) -> Sparsity:
+        return Sparsity.of(self.tallies.values())
 
     def encoded(self, folds: Folds) -> Relearned:
         if self.is_fixed:

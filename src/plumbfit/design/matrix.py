@@ -35,6 +35,9 @@ class Encoder:
     def __call__(self, rows: Rows) -> Rows:
         return replace(rows, x=self.features(rows.origin))
 
+    def sparse(self, rows: Rows) -> Rows:
+        return replace(rows, x=self.features(rows.origin).sparse())
+
     def features(self, sheet: Sheet) -> "Features":
         columns = sheet.sources_of([variable.name for variable in self.variables])
         writers = [
@@ -87,11 +90,11 @@ class Features:
     def sparse(self) -> Matrix:
         from scipy import sparse
 
-        parts = [(writer.entries(), (self.shape[0], writer.width)) for writer in self._writers]
-        matrices = [
-            sparse.coo_array((values, (rows, columns)), shape) for (values, rows, columns), shape in parts
-        ]
-        matrix: Matrix = sparse.hstack(matrices, format="csr")
+        values, rows, columns = zip(*(writer.entries() for writer in self._writers), strict=True)
+        columns = tuple(own + start for own, start in zip(columns, self._starts, strict=False))
+        index = sparse.get_index_dtype(maxval=max(self.shape))
+        places = np.concatenate(rows, dtype=index), np.concatenate(columns, dtype=index)
+        matrix: Matrix = sparse.csr_array((np.concatenate(values), places), self.shape)
         return matrix
 
     def _count(self, rows: Key) -> int:

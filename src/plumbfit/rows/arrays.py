@@ -12,6 +12,9 @@ Index = NDArray[np.intp]
 ROUNDOFF = 2.0**-53
 """The largest relative error of one float64 operation."""
 
+PAIRWISE_ROUNDINGS = 64
+"""numpy sums a contiguous run in leaves of a few terms, and then by halving. So do the careful products."""
+
 SMALLEST = 2.0**-1022
 """The smallest float64 that has all its digits."""
 

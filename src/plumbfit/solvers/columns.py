@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from plumbfit.rows import Floats, Index
-from plumbfit.rows.arrays import ROUNDOFF, is_extreme, norm
+from plumbfit.rows.arrays import PAIRWISE_ROUNDINGS, ROUNDOFF, is_extreme, norm
 from plumbfit.solvers.problem import Problem
-from plumbfit.solvers.storage import PAIRWISE_ROUNDINGS, DenseStorage, SparseStorage, Storage
+from plumbfit.solvers.storage import DenseStorage, SparseStorage, Storage
 
 # Shifting, scaling, multiplying and centring, with room for the second-order terms.
 _OTHER_ROUNDINGS = 8

@@ -6,7 +6,6 @@ Nothing here uses the cross-products that the solvers work from.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
@@ -76,8 +75,7 @@ def measure(problem: Problem, predictor: Predictor, *, precise: bool) -> Residua
         error, row_error = np.full(len(products), sums.product_error / weight), sums.row_error
     else:
         # A sum of n terms is within n roundings of the sum of their sizes; Cauchy-Schwarz bounds that.
-        rms, in_part = problem.frame_rms, min(rows.part_size, len(rows))
-        terms = in_part if rows.is_sparse else rows.block_size + in_part // rows.block_size
+        rms, terms = problem.frame_rms, rows.block_size + min(rows.part_size, len(rows)) // rows.block_size
         error = (terms + 32) * ROUNDOFF * mean_square**0.5 * np.append(rms[:-1], 1.0)
         row_error = (len(active) + 8) * ROUNDOFF * (np.abs(slopes).dot(rms[active]) + abs(level) + rms[-1])
 
@@ -120,6 +118,13 @@ def _add_scores(part: Rows, origin: Floats, slopes: Floats, residuals: Floats, w
         from plumbfit.solvers.residual_loops import add_scores
 
         return add_scores(part, origin, slopes, residuals, weights)
+    if part.is_sparse:
+        from plumbfit.summary.lines import Lines
+
+        # Compensated, so that a whole part rounds no more than a block would.
+        lines = Lines.of(framed(_sparse_block(part).x, origin))
+        residuals += lines.dots(slopes)
+        return lines.combined(residuals * weights if len(weights) else residuals, careful=True)
     products = np.zeros(part.width)
     for here, x in _shifted_blocks(part, origin):
         residuals[here] += x.dot(slopes)
@@ -127,11 +132,8 @@ def _add_scores(part: Rows, origin: Floats, slopes: Floats, residuals: Floats, w
     return products
 
 
-def _shifted_blocks(part: Rows, origin: Floats) -> Iterator[tuple[slice, Any]]:
-    """Blocks of `x - origin`, with their places in the part. Sparse rows come at once, and stay sparse."""
-    if part.is_sparse:
-        yield slice(None), framed(canonical(part.gathered()), origin)
-        return
+def _shifted_blocks(part: Rows, origin: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Blocks of `x - origin`, with their places in the part."""
     moved = origin.any()
     for start, (x, _, _) in zip(range(0, len(part), part.block_size), part.blocks(), strict=True):
         yield slice(start, start + len(x)), x - origin if moved else _contiguous(x)

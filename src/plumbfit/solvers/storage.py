@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 
 from plumbfit.rows import Floats, Index, Rows, merge_pairwise, spread_over_cores
+from plumbfit.rows.arrays import PAIRWISE_ROUNDINGS
 from plumbfit.summary import Sample
 from plumbfit.summary.compressed import framed
-
-PAIRWISE_ROUNDINGS = 64
-"""numpy sums a contiguous run in leaves of a few terms, and then by halving. So do the careful products."""
 
 _TERMS_IN_LEAF = 32
 _CELLS_IN_PIECE = 2**19

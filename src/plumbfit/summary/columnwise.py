@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from plumbfit.rows import Floats, Rows
-from plumbfit.rows.arrays import is_extreme
+from plumbfit.rows.arrays import PAIRWISE_ROUNDINGS, is_extreme
 from plumbfit.summary.columns import column_moments
 from plumbfit.summary.compressed import framed
 from plumbfit.summary.lines import Lines
 from plumbfit.summary.moments import CrossProducts, Moments
+from plumbfit.summary.settling import roundings_in
 from plumbfit.summary.sweep import refuse_nonfinite
 
 _VECTORS = ("low", "high", "unit", "origin", "offset", "second")
@@ -30,22 +31,29 @@ def moments_of(rows: Rows, x: Any) -> Moments:
 
 
 def cross_products_of(rows: Rows, x: Any) -> CrossProducts:
-    """Of a canonical sparse matrix, at a cost of the squares of the rows' numbers of entries."""
+    """Of a canonical sparse matrix, at a cost of the squares of the rows' numbers of entries.
+
+    Every sum is compensated or pairwise. A bound that grew with the rows would send a tall table to QR.
+    """
     moments = moments_of(rows, x)
-    origin, unit, offset = moments.origin, moments.unit, moments.offset
+    origin, unit = moments.origin, moments.unit
     extreme = is_extreme(np.maximum(-moments.low, moments.high))
     lines = Lines.of(framed(x.tocsr(), origin[:-1], unit[:-1] if extreme else None))
     shares = rows.own_weights() / moments.weight
     target = rows.pick(rows.y) / unit[-1] - origin[-1] / unit[-1]
     ratio: Floats = np.ones(rows.width) if extreme else 1 / unit[:-1]
 
+    def sums_with(weights: Floats) -> Floats:
+        return np.append(lines.combined(weights, careful=True) * ratio, (weights * target).sum())
+
     # All in one matrix, since fresh memory costs more than the arithmetic.
-    second = replace(lines, length=rows.width + 1).outer(shares)
+    second, offset = replace(lines, length=rows.width + 1).outer(shares, careful=True), sums_with(shares)
     second[:-1, :-1] *= ratio
     second[:-1, :-1] *= ratio[:, None]
-    second[-1] = second[:, -1] = np.append(lines.combined(shares * target) * ratio, shares.dot(target**2))
+    second[-1] = second[:, -1] = sums_with(shares * target)
     for line, own in zip(second, offset, strict=True):
         line -= own * offset
-    np.fill_diagonal(second, moments.second)
-    vectors = {name: vars(moments)[name] for name in _VECTORS[:-1]}
-    return CrossProducts(moments.count, moments.weight, **vectors, second=second, roundings=moments.roundings)
+    roundings = roundings_in(PAIRWISE_ROUNDINGS)
+    return CrossProducts(
+        moments.count, moments.weight, moments.low, moments.high, unit, origin, offset, second, roundings
+    )

@@ -66,11 +66,12 @@ class Lines:
         """The sum of `weights[i] * (a_i @ vector - shift) * a_i`, reading each line from memory once."""
         return self._total(_there_and_back, (self.length,), vector, shift, weights)
 
-    def outer(self, weights: Floats) -> Floats:
+    def outer(self, weights: Floats, *, careful: bool = False) -> Floats:
         """The sum of `weights[i] * outer(a_i, a_i)`."""
-        total = self._total(_outer, (self.length, self.length), weights)
-        _mirror(total)
-        return total
+        triangle = self._total(_outer, (self.length * (self.length + 1) // 2, 2), weights, careful)
+        square = np.zeros((self.length, self.length))
+        _unpack(triangle, square)
+        return square
 
     def _total(self, loop: Callable[..., None], shape: tuple[int, ...], *arguments: Any) -> Floats:
         def work(cut: tuple[int, int]) -> Floats:
@@ -182,20 +183,35 @@ def _there_and_back(
 
 @compiled
 def _outer(
-    data: Floats, indices: Array, starts: Array, first: int, last: int, weights: Floats, lower: Floats
+    data: Floats,
+    indices: Array,
+    starts: Array,
+    first: int,
+    last: int,
+    weights: Floats,
+    careful: bool,
+    sums: Floats,
 ) -> None:
+    """`sums` has the lower triangle, row after row, with each cell beside its excess."""
+    cells, one = sums.reshape(-1), np.uintp(1)
     for line in range(first, last):
         start = np.uintp(starts[line])
         for entry in range(start, np.uintp(starts[line + 1])):
-            row, weighted = lower[np.uintp(indices[entry])], data[entry] * weights[line]
-            for other in range(start, entry + np.uintp(1)):
-                row[np.uintp(indices[other])] += weighted * data[other]
+            row, weighted = np.uintp(indices[entry]), data[entry] * weights[line]
+            for other in range(start, entry + one):
+                at, term = row * (row + one) + (np.uintp(indices[other]) << one), weighted * data[other]
+                total = cells[at]
+                if careful:
+                    term -= cells[at + one]
+                    cells[at + one] = ((total + term) - total) - term
+                cells[at] = total + term
 
 
 @compiled
-def _mirror(lower: Floats) -> None:
-    """Fill in the upper triangle. Most cells are 0, and writing down a column is slow."""
-    for row in range(len(lower)):
-        for column in range(row):
-            if lower[row, column]:
-                lower[column, row] = lower[row, column]
+def _unpack(sums: Floats, square: Floats) -> None:
+    """Most cells are 0, and writing down a column is slow."""
+    for row in range(len(square)):
+        for column in range(row + 1):
+            total = sums[row * (row + 1) // 2 + column, 0]
+            if total:
+                square[row, column] = square[column, row] = total

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from plumbfit.rows import Rows, RowSet, merge_pairwise, spread_over_cores
+from plumbfit.rows import Floats, Rows, RowSet, merge_pairwise, spread_over_cores
 from plumbfit.summary.compressed import along_longer_side
 from plumbfit.summary.moments import CrossProducts, Factor, Moments
 from plumbfit.summary.sweep import summarise
@@ -21,6 +21,8 @@ Shortcut = Callable[[], CrossProducts]
 _WORTH_THREADS = 2**18
 # BLAS multiplies filled-in blocks as quickly as a loop does the entries, once 1 cell in this many is stored.
 _CELLS_PER_ENTRY = 8
+# The cost of reading an entry, and of merging a cell a few times, counted in products of two entries.
+_PAIRS_PER_ENTRY, _PAIRS_PER_CELL = 20, 24
 # From here, on a table large enough to repay loading numba, centred blocks no longer stay in the cache.
 _WIDE, _WORTH_COMPILING = 2**10, 2**22
 
@@ -68,7 +70,17 @@ class Sample:
         """Sparse rows as one float64 CSR or CSC matrix, which their summary and their solver share."""
         return along_longer_side(self.held)
 
+    @cached_property
+    def is_lighter_than_products(self) -> bool:
+        """Whether these rows are so sparse that reading them costs less than merging a few cross-products."""
+        if not self.table.is_sparse:
+            return False
+        entries = _entries(self.held)
+        return bool(entries.dot(entries + _PAIRS_PER_ENTRY) < _PAIRS_PER_CELL * self.table.width**2)
+
     def summary(self, kind: type[Kind]) -> Kind:
+        if kind not in self._summaries and kind is CrossProducts and self.is_lighter_than_products:
+            _summarise_together(kind, [self])
         if kind not in self._summaries:
             for leaf in self._leaves():
                 if kind is CrossProducts and leaf._shortcut and kind not in leaf._summaries:
@@ -88,7 +100,7 @@ class Sample:
 def _summarise_together(kind: type[Moments], samples: list[Sample]) -> None:
     """One pass, which reads each row once, for the summaries of all these samples."""
     if samples and not isinstance(first := samples[0].rows, Rows):
-        sets, works = [sample.rows for sample in samples], [partial(summarise, kind)] * len(samples)
+        sets, works = [sample.rows for sample in samples], [partial(_of_part, kind)] * len(samples)
         for sample, summary in zip(samples, first.reduce_each(sets, works, kind.merge), strict=True):
             sample._summaries[kind] = summary
         return
@@ -99,6 +111,10 @@ def _summarise_together(kind: type[Moments], samples: list[Sample]) -> None:
     for sample, own in zip(samples, tasks, strict=True):
         sample._summaries[kind] = merge_pairwise(kind.merge, islice(summaries, len(own)))
     next(summaries, None)  # Running the pass to its end lets go of the threads.
+
+
+def _of_part(kind: type[Moments], part: Rows) -> Moments:
+    return Sample(part).summary(kind) if part.is_sparse else summarise(kind, part)
 
 
 def _tasks(kind: type[Moments], sample: Sample) -> list[Callable[[], Moments]]:
@@ -119,6 +135,11 @@ def _tasks(kind: type[Moments], sample: Sample) -> list[Callable[[], Moments]]:
 
 def _is_mostly_zeros(rows: Rows) -> bool:
     """Judged on these rows alone, so that no others can change how they are rounded."""
+    return bool(_entries(rows).sum() * _CELLS_PER_ENTRY < len(rows) * rows.width)
+
+
+def _entries(rows: Rows) -> Floats:
+    """How many each of some sparse rows holds."""
     x: Any = rows.x
-    entries = rows.pick(np.diff(x.indptr)).sum() if x.format == "csr" else rows.gathered().nnz
-    return bool(entries * _CELLS_PER_ENTRY < len(rows) * rows.width)
+    counts = np.diff(x.indptr) if x.format == "csr" else np.bincount(x.indices, minlength=x.shape[0])
+    return rows.pick(counts).astype(np.float64)

@@ -17,7 +17,7 @@ _LOSS_ACCURACY = 1e-7
 def held_out_loss(problem: Problem, test: Sample, batch: Predictor) -> tuple[float, Floats]:
     """The rows' weight, and one loss for each alpha in the batch. Squared errors are in `target_unit`s."""
     summarised = isinstance(problem.moments, CrossProducts) and not problem.settings.classes
-    if summarised and len(test) > test.table.width:
+    if summarised and len(test) > test.table.width and not test.is_lighter_than_products:
         summary = test.summary(CrossProducts)
         if (loss := _from_summary(summary, batch, problem.target_unit)) is not None:
             return float(summary.weight), loss

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from plumbfit.rows import Rows
+from plumbfit.rows import Rows, RowSet
 from plumbfit.summary import Sample
 from plumbfit.summary.sample import Shortcut
 from plumbfit.validation.folds import Folds, Split
@@ -20,12 +20,11 @@ class View:
     def __init__(
         self,
         encode: Encode,
-        names: Sequence[str],
-        for_many_passes: Encode | None = None,
+        for_fitting: Callable[[RowSet], RowSet],
         shortcuts: Callable[[Sample], Shortcut | None] = lambda _: None,
     ) -> None:
-        """`for_many_passes` gives what `encode` does, from features that are already built."""
-        self.encode, self._names, self._change = encode, names, for_many_passes or encode
+        """`for_fitting` gives some rows the features that `encode` would, in the form for many passes."""
+        self.encode, self._for_fitting = encode, for_fitting
         self._shortcuts, self._samples = shortcuts, WeakKeyDictionary[Sample, Sample]()
 
     def __call__(self, sample: Sample) -> Sample:
@@ -33,7 +32,7 @@ class View:
             self._samples[sample] = (
                 Sample([*map(self, sample.pieces)])
                 if sample.pieces
-                else Sample(sample.rows.transformed(self._change, self._names), self._shortcuts(sample))
+                else Sample(self._for_fitting(sample.rows), self._shortcuts(sample))
             )
         return self._samples[sample]
 

@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from plumbfit.rows import Block, Floats, Rows, merge_pairwise
-from plumbfit.rows.arrays import ROUNDOFF, is_extreme
+from plumbfit.rows.arrays import PAIRWISE_ROUNDINGS, ROUNDOFF, is_extreme
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.logistic.pieces import product
 from plumbfit.solvers.logistic.task import Task
-from plumbfit.solvers.storage import PAIRWISE_ROUNDINGS
 from plumbfit.solvers.twofold import SlicedMatrix, add_pairs
 
 # An exponential is good to four ulps. A residual takes two, with a sum, a quotient and the row's share.

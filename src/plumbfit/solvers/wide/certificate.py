@@ -14,11 +14,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from plumbfit.rows import Floats
-from plumbfit.rows.arrays import ROUNDOFF, norm
+from plumbfit.rows.arrays import PAIRWISE_ROUNDINGS, ROUNDOFF, norm
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.check import natural_size, relative, yardsticks
 from plumbfit.solvers.solution import Check
-from plumbfit.solvers.storage import PAIRWISE_ROUNDINGS
 from plumbfit.solvers.wide.system import System
 
 # A pairwise sum, with the few operations on each of its terms, and the shares' own sum.
