@@ -23,6 +23,8 @@ def table(rows, columns, gaps=0.0, levels=()):
         codes = rng.integers(count, size=rows)
         frame[f"c{place}"] = np.array([f"level {level}" for level in range(count)])[codes]
         y += rng.standard_normal(count)[codes]
+        if gaps:
+            frame.loc[rng.random(rows) < gaps, f"c{place}"] = None
     return frame.assign(y=y)
 
 
@@ -59,6 +61,8 @@ def frames():
     yield frame_job("200k x 10 and 3 categories of 20 levels", table(200_000, 10, levels=[20] * 3))
     yield frame_job("200k x 10 and a category of 300 levels", table(200_000, 10, levels=[300]))
     yield frame_job("200k x 10 and a category of 2,000 levels", table(200_000, 10, levels=[2000]))
+    gappy = table(200_000, 10, gaps=0.05, levels=[2000])
+    yield frame_job("the same with gaps in every column", gappy)
 
 
 JOBS = [frames]

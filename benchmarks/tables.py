@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.data import dense, relative_error, ridge_answer
+from benchmarks.frames import table
 from benchmarks.harness import Contender, Job, python
 
 SCRIPT = """
@@ -49,6 +50,25 @@ y = table.pop("SalePrice")
 levels = OneHotEncoder(handle_unknown="infrequent_if_exist", min_frequency=5, sparse_output=False)
 encoder = make_column_transformer((SimpleImputer(), columns(dtype_include="number")), remainder=levels)
 model = make_pipeline(encoder, StandardScaler(), LassoCV(cv=KFold(4, shuffle=True, random_state=0)))
+print(1 - r2_score(y, cross_val_predict(model, table, y, cv=KFold(5, shuffle=True, random_state=0))))
+model.fit(table, y)
+"""
+
+
+LEVELS_SCRIPT = """
+import sys
+import pandas
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import Ridge
+from sklearn.metrics import r2_score
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+table = pandas.read_csv(sys.argv[1])
+y = table.pop("y")
+levels = OneHotEncoder(handle_unknown="ignore")
+encoder = make_column_transformer((levels, ["c0"]), remainder=StandardScaler())
+model = make_pipeline(encoder, Ridge(1e-9))
 print(1 - r2_score(y, cross_val_predict(model, table, y, cv=KFold(5, shuffle=True, random_state=0))))
 model.fit(table, y)
 """
@@ -160,23 +180,33 @@ def streaming():
     )
 
 
-def ames():
-    path = Path(os.environ.get("PLUMBFIT_REFERENCE", ""), "tables", "AmesHousing.txt")
-    if not path.exists():
-        return None
-    arguments = "-m", "plumbfit", "fit", path, "--target", "SalePrice", "--penalty", "lasso", "--json"
+def scored(title, script, path, *options):
+    """Against a script that prints 1 less its cross-validated R^2."""
+    arguments = "-m", "plumbfit", "fit", path, *options, "--json"
     contenders = [
         Contender(
             "`plumbfit fit`", lambda: python(*arguments), lambda run: 1 - json.loads(run.output)["cv"]["r2"]
         ),
         Contender(
             "scikit-learn",
-            lambda: python("-W", "ignore", "-c", AMES_SCRIPT, path),
+            lambda: python("-W", "ignore", "-c", script, path),
             lambda run: float(run.output),
             2,
         ),
     ]
-    return Job("Whole process, Ames with a nested lasso", "1 - cross-validated R^2", None, contenders)
+    return Job(f"Whole process, {title}", "1 - cross-validated R^2", None, contenders)
 
 
-JOBS = [small_csv, large_csv, decimal_commas, large_parquet, ames, first_runs, streaming]
+def ames():
+    path = Path(os.environ.get("PLUMBFIT_REFERENCE", ""), "tables", "AmesHousing.txt")
+    options = "--target", "SalePrice", "--penalty", "lasso"
+    return scored("Ames with a nested lasso", AMES_SCRIPT, path, *options) if path.exists() else None
+
+
+def many_levels():
+    path = scratch() / "levels.csv"
+    pl.from_pandas(table(1_000_000, 10, levels=[2000])).write_csv(path, float_precision=5)
+    return scored("CSV of 1M x 10 and a category of 2,000 levels", LEVELS_SCRIPT, path, "--target", "y")
+
+
+JOBS = [small_csv, large_csv, decimal_commas, large_parquet, many_levels, ames, first_runs, streaming]

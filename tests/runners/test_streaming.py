@@ -316,3 +316,21 @@ def test_predict_says_that_a_count_is_of_one_part(tmp_path):
     (tmp_path / "new.csv").write_text(column_of([*amounts("{}"), "oops"] * 300))
     told = run("predict", tmp_path / "model.json", tmp_path / "new.csv").stderr
     assert "more in later parts" in " ".join(told.split())
+
+
+def test_gathered_rows_are_diagnosed_as_those_in_memory(table, folder, monkeypatch):
+    options = {"target": "y", "features": "a,stamp,shop"}
+    expected = plumbfit.diagnose(table, **options).to_dict()["columns"]
+    monkeypatch.setattr(sparsity, "_WORTH_SPARSE", 0)
+    found = plumbfit.diagnose(folder, **options).to_dict()["columns"]
+    for one, other in zip(found, expected, strict=True):
+        assert (one.pop("spread") or {}) == pytest.approx(other.pop("spread") or {}, rel=1e-9)
+        assert one == other
+
+
+def test_a_classifier_whose_fold_has_no_feature_is_scored(tmp_path, assert_same):
+    table = pl.DataFrame({"town": [None] * 20 + ["a", "b"] * 20, "y": [*"pqq"] * 20, "day": range(60)})
+    for number, part in enumerate(table.iter_slices(30)):
+        part.write_parquet(tmp_path / f"{number}.parquet")
+    options = {"target": "y", "time": "day", "alpha": 0.1}
+    assert_same(plumbfit.fit(tmp_path, **options), plumbfit.fit(table, **options))

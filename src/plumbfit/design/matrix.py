@@ -10,8 +10,9 @@ import numpy as np
 
 from plumbfit.design.encoding import Variable
 from plumbfit.design.sheet import Sheet
-from plumbfit.design.writers import Category, Gaps, Key, Number, Writer
+from plumbfit.design.writers import Category, Entries, Gaps, Key, Number, Writer
 from plumbfit.rows import Floats, Matrix, Rows
+from plumbfit.summary.patched import Patched
 from plumbfit.tables import NumberColumn
 
 _CELLS_AT_ONCE = 2**17
@@ -88,14 +89,32 @@ class Features:
         return product
 
     def sparse(self) -> Matrix:
-        from scipy import sparse
-
-        values, rows, columns = zip(*(writer.entries() for writer in self._writers), strict=True)
-        columns = tuple(own + start for own, start in zip(columns, self._starts, strict=False))
-        index = sparse.get_index_dtype(maxval=max(self.shape))
-        places = np.concatenate(rows, dtype=index), np.concatenate(columns, dtype=index)
-        matrix: Matrix = sparse.csr_array((np.concatenate(values), places), self.shape)
-        return matrix
+        placed = zip(self._writers, self._starts, strict=False)
+        gappy = {
+            start: each for each, start in placed if isinstance(each, Category) and each.filled and each.width
+        }
+        marked = Features([*self._writers, *map(Gaps, gappy.values())], self.shape[0])
+        stored: Matrix = _compressed(
+            [each.entries() for each in marked._writers], marked._starts, marked.shape
+        )
+        if not gappy:
+            return stored
+        fills = [
+            (each.fills, np.full(each.width, at), np.arange(each.width))
+            for at, each in enumerate(gappy.values())
+        ]
+        return Patched(stored, _compressed(fills, [*gappy], (len(gappy), self.shape[1])))
 
     def _count(self, rows: Key) -> int:
         return len(range(self.shape[0])[rows] if isinstance(rows, slice) else rows)
+
+
+def _compressed(parts: Sequence[Entries], starts: Sequence[int], shape: tuple[int, int]) -> Any:
+    """A CSR matrix, in which each part's columns count from its start."""
+    from scipy import sparse
+
+    values, rows, columns = zip(*parts, strict=True)
+    moved = [own + start for own, start in zip(columns, starts, strict=False)]
+    index = sparse.get_index_dtype(maxval=max(shape))
+    places = np.concatenate(rows, dtype=index), np.concatenate(moved, dtype=index)
+    return sparse.csr_array((np.concatenate(values), places), shape)

@@ -9,6 +9,7 @@ import numpy as np
 from plumbfit.design.encoding import fewest_rows_for_a_level
 from plumbfit.design.tallies import LevelTally, Tally
 from plumbfit.rows import Rows, RowSet
+from plumbfit.summary.patched import Patched
 
 # From this many operations for one summary, sparse features repay the time that scipy and numba take to load.
 _WORTH_SPARSE, _CELLS_PER_ENTRY = 2**34, 16
@@ -26,15 +27,13 @@ class Sparsity:
 
     @classmethod
     def of(cls, tallies: Collection[Tally]) -> Self:
-        rows = width = entries = 0
+        rows = width = 0
         for tally in tallies:
             levels = (tally.levels or {}) if isinstance(tally, LevelTally) else {}
             counts = [count for count, _ in levels.values()]
             rows = max(rows, sum(counts) + tally.missing)
-            own = sum(count >= fewest_rows_for_a_level(rows) for count in counts) or 1
-            # A missing level fills every one of its column's features.
-            width, entries = width + own, entries + own * tally.missing
-        return cls(rows, width, entries + rows * len(tallies))
+            width += sum(count >= fewest_rows_for_a_level(rows) for count in counts) or 1
+        return cls(rows, width, rows * len(tallies))
 
     @property
     def pays(self) -> bool:
@@ -53,7 +52,11 @@ def gather(rows: RowSet) -> Rows:
 
     x, y, weights = zip(*rows.survey(lambda shard: (shard.x, shard.y, shard.weights)), strict=True)
     every_weight = None if weights[0] is None else np.concatenate(weights)
-    return Rows.of(sparse.vstack(x, format="csr"), np.concatenate(y), every_weight, rows.names)
+    if isinstance(x[0], Patched):
+        matrix = Patched(sparse.vstack([each.stored for each in x], format="csr"), x[0].patches)
+    else:
+        matrix = sparse.vstack(x, format="csr")
+    return Rows.of(matrix, np.concatenate(y), every_weight, rows.names)
 
 
 def among(gathered: Rows, rows: RowSet) -> Rows:

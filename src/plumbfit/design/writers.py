@@ -37,7 +37,7 @@ class Number:
 class Category:
     def __init__(self, variable: Variable, column: TextColumn, filled: bool) -> None:
         self._codes, self._positions = column.codes, variable.positions(column.levels)
-        self._fills, self.width, self.filled = np.array(variable.fills), len(variable.fills), filled
+        self.fills, self.width, self.filled = np.array(variable.fills), len(variable.fills), filled
 
     def gaps(self, rows: Key) -> Flags:
         return np.asarray(self._places(rows) == UNKNOWN)
@@ -48,19 +48,18 @@ class Category:
         out.fill(0.0)
         out[places[known] - first, known] = 1.0
         if self.filled:
-            out[:, np.flatnonzero(places == UNKNOWN)] = self._fills[first : first + len(out), None]
+            out[:, np.flatnonzero(places == UNKNOWN)] = self.fills[first : first + len(out), None]
 
     def times(self, rows: Key, origin: Floats, slopes: Floats) -> Floats:
         effects = np.zeros((self.width + 2, *slopes.shape[1:]))
-        effects[: self.width], effects[UNKNOWN] = slopes, self._fills.dot(slopes)
+        effects[: self.width], effects[UNKNOWN] = slopes, self.fills.dot(slopes)
         return np.asarray((effects - origin.dot(slopes)).take(self._places(rows), axis=0))
 
     def entries(self) -> Entries:
+        """Less the fill values, which are the same in every gap."""
         places = self._places(slice(None))
-        known, unknown = np.flatnonzero(places >= 0), np.flatnonzero((places == UNKNOWN) & self.filled)
-        rows = np.append(known, unknown.repeat(self.width))
-        columns = np.append(places[known], np.tile(np.arange(self.width), len(unknown)))
-        return np.append(np.ones(len(known)), np.tile(self._fills, len(unknown))), rows, columns
+        known = np.flatnonzero(places >= 0)
+        return np.ones(len(known)), known, places[known]
 
     def _places(self, rows: Key) -> Index:
         return np.asarray(self._positions.take(self._codes[rows]))

@@ -53,7 +53,7 @@ def profile(evidence: Evidence, robust: Scaling | None = None) -> tuple[Column, 
     numbers = {each: own.start for each, own in positioned(model.variables) if each.levels is None}
     # Filled gaps crowd the median, and would make outliers of ordinary values.
     known = {each: j for each, j in numbers.items() if robust and not gaps[each.name]}
-    rows, moments = problem.sample.rows, problem.moments
+    rows, moments = evidence.plain_rows, problem.moments
     spreads = _spreads(known, rows, moments, robust)
     spreads |= _spreads({each: j for each, j in numbers.items() if each not in known}, rows, moments, None)
     redundant = model.redundant

@@ -8,7 +8,7 @@ import numpy as np
 from plumbfit.model.evaluation import Trial
 from plumbfit.model.fitting import fit_in_full
 from plumbfit.model.options import Options, require_name
-from plumbfit.rows import Floats
+from plumbfit.rows import Floats, RowSet
 from plumbfit.validation.folds import Folds
 
 MOST_SAMPLED = 20_000
@@ -32,6 +32,11 @@ class Evidence:
         require_name("target", target)
         self._fit = fit_in_full(data, target, options)
         self.model, self.training = self._fit.model, self._fit.training
+
+    @property
+    def plain_rows(self) -> RowSet:
+        """The training rows, before any encoding."""
+        return self._fit.study.rows
 
     def folds(self) -> Folds:
         """The folds that scored the model."""

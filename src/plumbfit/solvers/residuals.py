@@ -14,7 +14,7 @@ from plumbfit.rows.arrays import ROUNDOFF, is_extreme, power_of_two_below
 from plumbfit.scaling.predictor import Predictor
 from plumbfit.solvers.problem import Problem
 from plumbfit.solvers.twofold import Pair, SlicedMatrix, add_pairs, two_product, two_sum
-from plumbfit.summary.compressed import canonical, framed
+from plumbfit.summary.compressed import by_rows, framed
 
 # Up to here the precise pass takes well under a millisecond, so the plain one is not worth trying.
 _ALWAYS_PRECISE_CELLS = 2**13
@@ -119,10 +119,10 @@ def _add_scores(part: Rows, origin: Floats, slopes: Floats, residuals: Floats, w
 
         return add_scores(part, origin, slopes, residuals, weights)
     if part.is_sparse:
-        from plumbfit.summary.lines import Lines
+        from plumbfit.summary.patched_lines import lines_of
 
         # Compensated, so that a whole part rounds no more than a block would.
-        lines = Lines.of(framed(_sparse_block(part).x, origin))
+        lines = lines_of(framed(by_rows(part.gathered()), origin))
         residuals += lines.dots(slopes)
         return lines.combined(residuals * weights if len(weights) else residuals, careful=True)
     products = np.zeros(part.width)
@@ -172,7 +172,7 @@ def _precise_sums(
 
 
 def _sparse_block(rows: Rows) -> Block:
-    x = canonical(rows.gathered().tocsr().astype(np.float64, copy=False))
+    x = by_rows(rows.gathered().tocsr())
     return Block(x, rows.pick(rows.y), None if rows.weights is None else rows.pick(rows.weights))
 
 

@@ -11,6 +11,7 @@ from plumbfit.rows import Floats, Index, Rows, merge_pairwise, spread_over_cores
 from plumbfit.rows.arrays import PAIRWISE_ROUNDINGS
 from plumbfit.summary import Sample
 from plumbfit.summary.compressed import framed
+from plumbfit.summary.patched import Patched
 
 _TERMS_IN_LEAF = 32
 _CELLS_IN_PIECE = 2**19
@@ -26,7 +27,7 @@ class DenseStorage:
         self._rows, self._divisor = sample.held, divisor
         self._origin = origin if divisor is None else origin / divisor
         self._moved, self.cells = bool(origin.any()), len(self._rows) * self._rows.width
-        self._step = max(_CELLS_IN_PIECE // self._rows.width, _FEWEST_ROWS_IN_PIECE)
+        self._step = max(_CELLS_IN_PIECE // (self._rows.width or 1), _FEWEST_ROWS_IN_PIECE)
         self._pieces = [slice(top, top + self._step) for top in range(0, len(self._rows), self._step)]
         self._plain_roundings = min(self._step, len(self._rows)) + len(self._pieces).bit_length()
 
@@ -135,11 +136,11 @@ class SparseStorage:
     """Compressed along the longer side. Only the columns that have an origin are filled in."""
 
     def __init__(self, sample: Sample, origin: Floats, divisor: Floats | None) -> None:
-        from plumbfit.summary.lines import Lines
+        from plumbfit.summary.patched_lines import lines_of
 
         self._matrix = framed(sample.compressed, origin, divisor)
         self.cells: int = self._matrix.nnz
-        self._lines, self._by_row = Lines.of(self._matrix), self._matrix.format == "csr"
+        self._lines, self._by_row = lines_of(self._matrix), self._matrix.format == "csr"
         ways: list[Callable[..., Floats]] = [self._lines.dots, self._lines.combined]
         self._across, self._down = ways if self._by_row else ways[::-1]
 
@@ -161,7 +162,9 @@ class SparseStorage:
         return matrix
 
     def kernel(self, factor: Floats) -> Floats:
-        return self._lines.of(self._by_column).outer(factor * factor)
+        from plumbfit.summary.lines import Lines
+
+        return Lines.of(self._by_column.tocsc()).outer(factor * factor)
 
     def through_columns(self, v: Floats, weights: Floats) -> Floats:
         if self._by_row:
@@ -179,7 +182,8 @@ class SparseStorage:
 
     @cached_property
     def _by_column(self) -> Any:
-        return self._matrix.tocsc()
+        """A patched matrix writes out only the columns that are asked for."""
+        return self._matrix if isinstance(self._matrix, Patched) else self._matrix.tocsc()
 
 
 def _each(product: Callable[[Floats], Floats], vectors: Floats) -> Floats:

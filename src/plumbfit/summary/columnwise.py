@@ -8,9 +8,10 @@ import numpy as np
 from plumbfit.rows import Floats, Rows
 from plumbfit.rows.arrays import PAIRWISE_ROUNDINGS, is_extreme
 from plumbfit.summary.columns import column_moments
-from plumbfit.summary.compressed import framed
-from plumbfit.summary.lines import Lines
+from plumbfit.summary.compressed import by_rows, framed
 from plumbfit.summary.moments import CrossProducts, Moments
+from plumbfit.summary.patched import Patched
+from plumbfit.summary.patched_lines import lines_of
 from plumbfit.summary.settling import roundings_in
 from plumbfit.summary.sweep import refuse_nonfinite
 
@@ -20,7 +21,7 @@ _VECTORS = ("low", "high", "unit", "origin", "offset", "second")
 def moments_of(rows: Rows, x: Any) -> Moments:
     """`x` holds the selected rows: as a numpy array, or as a canonical CSR or CSC matrix."""
     y, weights = rows.pick(rows.y), None if rows.weights is None else rows.pick(rows.weights)
-    cells = x if isinstance(x, np.ndarray) else x.data
+    cells = x if isinstance(x, np.ndarray) else (x.stored if isinstance(x, Patched) else x).data
     if np.isnan(cells.min(initial=0.0)) or np.isnan(y.min()):  # `column_moments` would skip it.
         largest = abs(x).max(axis=0)
         refuse_nonfinite(np.append(largest if x is cells else largest.toarray(), np.abs(y).max()), rows)
@@ -38,7 +39,7 @@ def cross_products_of(rows: Rows, x: Any) -> CrossProducts:
     moments = moments_of(rows, x)
     origin, unit = moments.origin, moments.unit
     extreme = is_extreme(np.maximum(-moments.low, moments.high))
-    lines = Lines.of(framed(x.tocsr(), origin[:-1], unit[:-1] if extreme else None))
+    lines = lines_of(framed(by_rows(x), origin[:-1], unit[:-1] if extreme else None))
     shares = rows.own_weights() / moments.weight
     target = rows.pick(rows.y) / unit[-1] - origin[-1] / unit[-1]
     ratio: Floats = np.ones(rows.width) if extreme else 1 / unit[:-1]
@@ -47,7 +48,7 @@ def cross_products_of(rows: Rows, x: Any) -> CrossProducts:
         return np.append(lines.combined(weights, careful=True) * ratio, (weights * target).sum())
 
     # All in one matrix, since fresh memory costs more than the arithmetic.
-    second, offset = replace(lines, length=rows.width + 1).outer(shares, careful=True), sums_with(shares)
+    second, offset = lines.outer(shares, careful=True, spare=1), sums_with(shares)
     second[:-1, :-1] *= ratio
     second[:-1, :-1] *= ratio[:, None]
     second[-1] = second[:, -1] = sums_with(shares * target)

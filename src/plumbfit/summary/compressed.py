@@ -5,6 +5,10 @@ from typing import Any
 import numpy as np
 
 from plumbfit.rows import Floats, Rows
+from plumbfit.summary.patched import Patched
+
+# BLAS multiplies filled-in blocks as quickly as a loop does the entries, once 1 cell in this many is stored.
+CELLS_PER_ENTRY = 8
 
 
 def canonical(x: Any) -> Any:
@@ -15,17 +19,27 @@ def canonical(x: Any) -> Any:
     return x
 
 
+def by_rows(x: Any) -> Any:
+    """In canonical CSR form, and as float64."""
+    return x if isinstance(x, Patched) else canonical(x.tocsr().astype(np.float64, copy=False))
+
+
 def along_longer_side(rows: Rows) -> Any:
     """Sparse rows in canonical form: CSC if they are wide, and otherwise CSR.
 
     Either way a product jumps about only in the shorter vector, which stays in the cache.
     """
     x = rows.gathered()
-    return canonical((x.tocsc() if rows.width > len(rows) else x.tocsr()).astype(np.float64, copy=False))
+    return canonical(x.tocsc().astype(np.float64, copy=False)) if rows.width > len(rows) else by_rows(x)
 
 
 def framed(x: Any, origin: Floats, divisor: Floats | None = None) -> Any:
     """`(x - origin) / divisor`. A column with an origin is filled in, so it should be nearly full already."""
+    if isinstance(x, Patched):
+        x, marks = x.written_out(origin != 0), (0, x.patches.shape[0])
+        for_stored = None if divisor is None else np.pad(divisor, marks, constant_values=1.0)
+        stored = framed(x.stored, np.pad(origin, marks), for_stored)
+        return Patched(stored, framed(x.patches, np.zeros(len(origin)), divisor))
     if divisor is not None:
         by_entry = divisor[x.indices] if x.format == "csr" else divisor.repeat(np.diff(x.indptr))
         x, origin = type(x)((x.data / by_entry, x.indices, x.indptr), x.shape), origin / divisor

@@ -66,10 +66,13 @@ class Lines:
         """The sum of `weights[i] * (a_i @ vector - shift) * a_i`, reading each line from memory once."""
         return self._total(_there_and_back, (self.length,), vector, shift, weights)
 
-    def outer(self, weights: Floats, *, careful: bool = False) -> Floats:
-        """The sum of `weights[i] * outer(a_i, a_i)`."""
-        triangle = self._total(_outer, (self.length * (self.length + 1) // 2, 2), weights, careful)
-        square = np.zeros((self.length, self.length))
+    def outer(self, weights: Floats, *, careful: bool = False, spare: int = 0) -> Floats:
+        """The sum of `weights[i] * outer(a_i, a_i)`, with `spare` more rows and columns to be filled in."""
+        side = self.length + spare
+        triangle, square = (
+            self._total(_outer, (side * (side + 1) // 2, 2), weights, careful),
+            np.zeros((side, side)),
+        )
         _unpack(triangle, square)
         return square
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from plumbfit.rows import Floats, Rows, RowSet, merge_pairwise, spread_over_cores
-from plumbfit.summary.compressed import along_longer_side
+from plumbfit.summary.compressed import CELLS_PER_ENTRY, along_longer_side
 from plumbfit.summary.moments import CrossProducts, Factor, Moments
 from plumbfit.summary.sweep import summarise
 
@@ -19,8 +19,6 @@ Shortcut = Callable[[], CrossProducts]
 """Gives the cross-products of some rows more quickly than a pass would."""
 
 _WORTH_THREADS = 2**18
-# BLAS multiplies filled-in blocks as quickly as a loop does the entries, once 1 cell in this many is stored.
-_CELLS_PER_ENTRY = 8
 # The cost of reading an entry, and of merging a cell a few times, counted in products of two entries.
 _PAIRS_PER_ENTRY, _PAIRS_PER_CELL = 20, 24
 # From here, on a table large enough to repay loading numba, centred blocks no longer stay in the cache.
@@ -135,7 +133,7 @@ def _tasks(kind: type[Moments], sample: Sample) -> list[Callable[[], Moments]]:
 
 def _is_mostly_zeros(rows: Rows) -> bool:
     """Judged on these rows alone, so that no others can change how they are rounded."""
-    return bool(_entries(rows).sum() * _CELLS_PER_ENTRY < len(rows) * rows.width)
+    return bool(_entries(rows).sum() * CELLS_PER_ENTRY < len(rows) * rows.width)
 
 
 def _entries(rows: Rows) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from plumbfit.rows import Floats, merge_pairwise
 from plumbfit.rows.arrays import power_of_two
 from plumbfit.summary.compiled import Array, compiled, in_parts, inlined, is_column_major
+from plumbfit.summary.patched import Patched
 
 Few = tuple[float, ...]
 
@@ -52,9 +53,10 @@ def dense_totals(x: Array, weights: Floats | None, frame: Floats | None) -> Tota
 
 
 def sparse_totals(x: Any, weights: Floats | None, frame: Floats) -> Totals:
-    """`x` is a CSR or CSC matrix with no cell stored twice. Its absent entries are zeros."""
-    height, width = x.shape
-    frame, by_row = np.asfortranarray(frame), x.format == "csr"
+    """`x` is a CSR, CSC or patched matrix with no cell stored twice. Its absent entries are zeros."""
+    x, patches = (x.stored, x.patches) if isinstance(x, Patched) else (x, None)
+    (height, width), by_row = x.shape, x.format == "csr"
+    frame = np.asfortranarray(frame if patches is None else np.pad(frame, [(0, 0), (0, patches.shape[0])]))
     split = None if weights is None else _split(weights)
 
     def work(first: int, last: int) -> Floats:
@@ -64,12 +66,17 @@ def sparse_totals(x: Any, weights: Floats | None, frame: Floats) -> Totals:
 
     parts = in_parts(work, len(x.indptr) - 1, x.nnz, _ENTRIES_PER_LEDGER_COLUMN * width)
     ledger = merge_pairwise(_merged, parts)
+    if patches is not None:
+        ledger, marks = np.hsplit(ledger, [patches.shape[1]])
+        shared = marks @ patches.astype(bool)
+        _enter_each(patches.sum(axis=0), shared[_WEIGHT].copy(), frame, ledger)
+        ledger[_STORED:] += shared[_STORED:]
     zeros = height - ledger[_STORED]
     if split is not None:
         absent = (split.sum(axis=1, keepdims=True) - ledger[_STORED_COARSE:]).sum(axis=0)
         # However much has cancelled, each zero weighs at least as much as the lightest row.
         zeros = np.maximum(absent, zeros * split.sum(axis=0).min()) * (zeros > 0)
-    _enter_zeros(zeros, frame, ledger)
+    _enter_each(np.zeros(len(zeros)), zeros, frame, ledger)
     return Totals(*ledger[: _SECOND + 1].copy())
 
 
@@ -202,7 +209,8 @@ def _sweep_entries(
 
 
 @compiled
-def _enter_zeros(weights: Floats, frame: Floats, ledger: Floats) -> None:
+def _enter_each(values: Floats, weights: Floats, frame: Floats, ledger: Floats) -> None:
+    """One value in each column."""
     for column, weight in enumerate(weights):
         if weight > 0:
-            _enter(ledger, column, (0.0,), (weight,), frame, column)
+            _enter(ledger, column, (values[column],), (weight,), frame, column)

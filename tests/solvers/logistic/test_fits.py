@@ -249,3 +249,16 @@ def test_products_give_way_to_hessians_when_they_are_slow(classes, form, monkeyp
     model = LinearClassifier(alpha=1e-6).fit(form(x), y)
     assert (model.solver_, expected.solver_) == ("newton cg", "newton")
     assert model.scaled_coef_ == pytest.approx(expected.scaled_coef_, rel=1e-8)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.9])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sparse_lasso_shares_the_effect_of_two_opposite_levels(seed, share):
+    rng, rows = np.random.default_rng(seed), 20_000
+    member, town = (rng.random(rows) < share).astype(int), rng.integers(60, size=rows)
+    x = np.column_stack([np.eye(2)[member], np.eye(60)[town]])
+    y = rng.logistic(size=rows) < member - share + rng.normal(size=60)[town] / 10
+    thin, dense = (LinearClassifier("lasso", 0.01).fit(each, y) for each in (sparse.csr_array(x), x))
+    assert thin.check_.verified
+    assert thin.coef_[0, 1] == pytest.approx(-thin.coef_[0, 0], rel=1e-6)
+    np.testing.assert_allclose(thin.coef_, dense.coef_, atol=1e-6)

@@ -305,3 +305,14 @@ def test_sparse_categories_need_no_qr_pass_unless_they_are_only_nearly_redundant
     assert found.predict(x) == pytest.approx(filled.predict(x), abs=1e-6)
     assert blur or found.coef_ == pytest.approx(filled.coef_, abs=1e-10)
     assert found.findings_ == filled.findings_
+
+
+def test_one_huge_column_does_not_end_the_tuning_of_the_others():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(2000, 520)) * (rng.random((2000, 520)) < 0.05)
+    y = x.sum(axis=1) + rng.normal(size=2000) + 20
+    x[:, 0] = 1e9 + rng.normal(size=2000)
+    settings = {"penalty": "ridge", "fit_intercept": False, "alphas": [1e-3, 1.0, 1e3], "cv": 3}
+    iterated, direct = (LinearRegressor(**settings).fit(form(x), y) for form in reversed(FORMS))
+    assert iterated.alpha_ == direct.alpha_
+    np.testing.assert_allclose(iterated.cv_loss_, direct.cv_loss_, rtol=1e-5)

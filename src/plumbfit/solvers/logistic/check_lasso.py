@@ -24,6 +24,8 @@ from plumbfit.solvers.solution import Check
 _FIRST_GUESS = 2.0**8
 # What rounding leaves of a zero eigenvalue, for each entry, beside a unit diagonal.
 _EIGENVALUE_NOISE = 64 * ROUNDOFF
+# A twin held at 0 hides the gradient that the solver left on the other. Sharing the effect levels the two.
+_NEARLY_LEVEL = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,7 @@ def check_support(task: Task, evidence: Evidence, penalty: Penalty) -> tuple[Che
         if radius < room[~free].min(initial=math.inf):
             return check, ties
         if math.isinf(radius):
-            break
+            return UNPROVEN, ties
         margin = 2 * radius
     return UNPROVEN, None
 
@@ -83,13 +85,15 @@ class _Support:
         task, hessian, theta = self.task, region.whitener.hessian, self.evidence.theta
         basis, flat = self._directions()
         gradient, error = (each[self.free] for each in subgradient(task, self.evidence, self.penalty))
-        level = np.abs(gradient.dot(flat)) <= (error + self.evidence.score_error).dot(np.abs(flat))
-        if not (flat.size and level.all()):
+        tilt = np.abs(gradient.dot(flat)) - (error + self.evidence.score_error).dot(np.abs(flat))
+        if not (flat.size and tilt.max() <= _NEARLY_LEVEL * self.penalty.thresholds.max()):
             return math.inf, UNPROVEN, None
-        whitener = Whitener(basis.T.dot(hessian.dot(basis)), basis)
-        region = replace(region, whitener=whitener, slack=slack_of(task, whitener, self.free, hessian))
         moves = np.zeros((flat.shape[1], *self.design.shape))
         moves[:, self.free[:, self.entries]] = flat.T
+        if tilt.max() > 0:
+            return math.inf, UNPROVEN, self._ties(flat, moves)
+        whitener = Whitener(basis.T.dot(hessian.dot(basis)), basis)
+        region = replace(region, whitener=whitener, slack=slack_of(task, whitener, self.free, hessian))
         # The directions are flat only to within rounding, and no answer lies further along them than this.
         sway = 2 * fitted_size(self.design, moves) * float(np.abs(theta).sum())
         return region.radius, region.in_fitted_values(sway), self._ties(flat, moves)
@@ -111,7 +115,8 @@ class _Support:
         even = self._hessian(np.zeros(self.free.shape)) * (4 if len(self.free) == 1 else len(self.free))
         length = np.sqrt(np.maximum(even.diagonal(), SMALLEST))[:, None]
         values, vectors = np.linalg.eigh(even / length / length.T)
-        felt = values > _EIGENVALUE_NOISE * len(values)
+        # Sums that were centred afterwards keep the rounding of what cancelled.
+        felt = values > _EIGENVALUE_NOISE * (len(values) + len(self.free) * norm(self.design.mean) ** 2)
         return vectors[:, felt] / np.sqrt(values[felt]) / length, np.linalg.qr(vectors[:, ~felt] / length)[0]
 
     def _hessian(self, theta: Floats) -> Floats:

@@ -141,7 +141,7 @@ class Design:
             blocks = np.zeros((count, count, size, size))
             turned = piece if basis is None else replace(piece, x=self.dense(piece).dot(basis))
             for first, second, weights in pairs(piece):
-                products = _bordered_products(turned, weights * piece.shares)
+                products = turned.products(weights * piece.shares)
                 blocks[first, first] += products
                 if count > 1:
                     blocks[second, second] += products
@@ -170,14 +170,6 @@ class Design:
         parts = list(spread_over_cores(joined, self.parts))
         narrowed = Design.of_standard(parts, self.mean[columns], self.intercept, self.equations)
         return replace(narrowed, factor=self.factor[columns])
-
-
-def _bordered_products(piece: Piece, weights: Floats) -> Floats:
-    sums = piece.sums(weights[None])[0]
-    products = np.empty((len(sums) + 1,) * 2)
-    products[:-1, :-1], products[-1, -1] = piece.products(weights), weights.sum()
-    products[-1, :-1] = products[:-1, -1] = sums
-    return products
 
 
 @dataclass(frozen=True, eq=False)
@@ -209,7 +201,7 @@ def stream(problem: Problem, rows: RowSet, classes: Floats, share_per_weight: Fl
     shifted, extreme = origin.any(), is_extreme(reach)
     kind = FusedPiece if len(problem.sample) * rows.width >= _WORTH_COMPILING else Piece
     held = isinstance(rows, Rows) and len(rows) * rows.width <= MOST_HELD
-    size = len(rows) if held else max(_CELLS_IN_PIECE // rows.width, rows.block_size)
+    size = len(rows) if held else max(_CELLS_IN_PIECE // (rows.width or 1), rows.block_size)
 
     def pieces(part: Rows) -> Iterator[Piece]:
         shares = share_per_weight.take(part.pick(part.y).astype(np.intp))

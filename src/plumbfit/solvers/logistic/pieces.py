@@ -8,6 +8,11 @@ from numpy.lib.stride_tricks import as_strided
 
 from plumbfit.rows import Flags, Floats
 from plumbfit.solvers.logistic.loss import losses_and_residuals
+from plumbfit.summary.compressed import CELLS_PER_ENTRY
+
+# Only a row with more entries than this is worth handing to BLAS, whose sums are plain.
+_FEW_ENTRIES = 64
+_ROWS_FILLED_IN = 2048
 
 
 def product(lines: Floats, x: Floats) -> Floats:
@@ -36,9 +41,12 @@ class Piece:
         return np.column_stack([self.sums(values), values.sum(axis=-1)])
 
     def products(self, weights: Floats) -> Floats:
-        """Of each column with each other."""
+        """Of each column with each other and, last, with the ones."""
         weighted = self.x * np.sqrt(weights)[:, None]
-        return np.asarray(weighted.T.dot(weighted))
+        products = np.empty((self.x.shape[1] + 1,) * 2)
+        products[:-1, :-1] = weighted.T.dot(weighted)
+        products[-1] = products[:, -1] = self.pulled(weights[None])[0]
+        return products
 
     def scores(self, slopes: Floats, levels: Floats) -> Floats:
         values = self.times(slopes)
@@ -86,9 +94,17 @@ class SparsePiece(Piece):
         return np.asarray(self.x.T @ values.T).T
 
     def products(self, weights: Floats) -> Floats:
-        weighted = self.x.copy()
-        weighted.data *= weights[weighted.indices]
-        return np.asarray((weighted.T @ self.x).toarray())
+        """Compensated: plain sums of a level's many equal terms would hide that two levels are redundant."""
+        from plumbfit.summary.lines import Lines
+
+        x = self.x.tocsr()
+        is_full = np.diff(x.indptr) > max(x.shape[1] / CELLS_PER_ENTRY, _FEW_ENTRIES)
+        full, lines, own = np.flatnonzero(is_full), Lines.of(x[~is_full]), weights[~is_full]
+        products = lines.outer(own, careful=True, spare=1)
+        products[-1] = products[:, -1] = np.append(lines.combined(own, careful=True), own.sum())
+        for rows in np.split(full, range(_ROWS_FILLED_IN, len(full), _ROWS_FILLED_IN)):
+            products += Piece(x[rows].toarray(), self.marks, self.shares).products(weights[rows])
+        return products
 
 
 class ImplicitPiece(Piece):

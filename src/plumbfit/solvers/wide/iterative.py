@@ -15,6 +15,10 @@ from plumbfit.solvers.wide.system import System
 _PATH_TOLERANCE = 1e-8
 # An answer that was cut short this near still ranks its alpha rightly.
 _NEAR_ENOUGH = 1e-5
+# Both are relative to the largest column's pull. They tighten where some column is smaller by more than this.
+_EVEN = 1e3
+# The products square that ratio. Past this, their rounding hides the small columns at any tolerance.
+_MOST_UNEVEN = 1e7
 
 
 class Iterative:
@@ -33,10 +37,12 @@ class Iterative:
         system = self._system
         product = system.kernel_times if self._few_rows else system.gram_times
         right = system.y if self._few_rows else system.transposed_times(system.y)
-        solutions, left = shifted_solutions(product, right, alphas, _PATH_TOLERANCE, limit)
+        ratio = system.stretch.max(initial=0.0) / system.stretch.min(initial=math.inf)
+        unevenness = max(ratio / _EVEN, 1.0)
+        solutions, left = shifted_solutions(product, right, alphas, _PATH_TOLERANCE / unevenness, limit)
         batches = iter(in_batches(system, solutions))
         batches = map(system.transposed_times, batches) if self._few_rows else batches
-        return Path(batches, alphas[left > _NEAR_ENOUGH])
+        return Path(batches, alphas[(left > _NEAR_ENOUGH / unevenness) | (ratio > _MOST_UNEVEN)])
 
     def unreachable(self) -> Floats:
         return np.empty((len(self._system.y), 0))
