@@ -12,6 +12,7 @@ from plumbfit.summary import CrossProducts, Moments, Sample
 from plumbfit.summary.compressed import framed
 from plumbfit.summary.patched import Patched
 from plumbfit.summary.patched_lines import lines_of
+from plumbfit.summary.quantiles import column_quantiles
 
 ROWS, LEVELS = 300, (40, 25)
 
@@ -70,3 +71,22 @@ def test_its_summary_is_that_of_the_cells(seed, kind):
     assert (np.abs(found.mean_from(expected.origin) - expected.offset) <= tolerance * spreads).all()
     sizes = spreads**2 if kind is Moments else np.outer(spreads, spreads)
     assert (np.abs(found.second - expected.second) <= tolerance * sizes).all()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_its_quantiles_are_those_of_the_repeated_rows(seed):
+    x, cells, rng = both_forms(seed)
+    counts, levels = rng.integers(1, 4, ROWS) if seed % 2 else None, [0, 0.25, 0.5, 0.6, 0.75, 0.99, 1]
+    expected = np.quantile(cells.repeat(1 if counts is None else counts, axis=0), levels, axis=0)
+    found = column_quantiles(x, levels, None if counts is None else counts.astype(float))
+    np.testing.assert_allclose(found, expected, rtol=1e-12)
+
+
+def test_centring_rows_that_are_nearly_all_gaps_fills_in_nothing():
+    x, cells, _ = both_forms(0)
+    gaps = np.flatnonzero(x.stored[:, [-1]].toarray())
+    rows = np.append(gaps, np.setdiff1d(np.arange(ROWS), gaps)[0])
+    origin = np.append(np.zeros(41), cells[rows, 41:].mean(axis=0))
+    centred = framed(x[rows], origin)
+    np.testing.assert_array_equal(centred.toarray(), cells[rows] - origin)
+    assert centred.nnz <= 6 * len(rows)

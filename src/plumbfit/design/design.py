@@ -69,26 +69,40 @@ class Design:
         def by(change: Encode) -> Callable[[RowSet], RowSet]:
             return lambda own: own.transformed(change, names)
 
-        cells = (len(rows.y) if isinstance(rows, Rows) else len(rows)) * len(names)
-        is_summarised = not self._settings.classes and not is_sparse and len(rows) > len(names)
-        if is_summarised and any(encoder.filled or ()) and cells > _WORTH_REFILLING:
-            return View(
-                encoder, by(encoder), lambda leaf: partial(self._fold(leaf).summary, encoder.variables)
-            ), 0
-        if isinstance(rows, Rows) and (is_sparse or cells <= _SMALL_CELLS):
-            features = encoder.features(rows.origin)
+        def built_once(held: Rows) -> tuple[View, int]:
+            features = encoder.features(held.origin)
             matrix: Any = features.sparse() if is_sparse else features[:]
             return View(encoder, by(lambda own: replace(own, x=matrix))), matrix.size
+
+        if is_sparse and isinstance(rows, Rows):
+            return built_once(rows)
         if is_sparse and not rows.is_remote and self._sparsity.suits_memory:
-            gathered = gather(by(encoder.sparse)(rows))
-            return View(encoder, partial(among, gathered)), self._sparsity.entries
-        # A classifier's passes over shards take dense blocks, which the features give sooner than a matrix.
-        stays_sparse = is_sparse and not self._settings.classes
-        return View(encoder, by(encoder.sparse if stays_sparse else encoder)), 0
+            return View(encoder, partial(among, gather(by(encoder.sparse)(rows)))), self._sparsity.entries
+        # On shards, classifiers and quantiles take dense blocks, which come sooner from the features.
+        is_regression = not self._settings.classes
+        stays_sparse = is_sparse and is_regression and self._settings.scaler != "robust"
+        each_pass = by(encoder.sparse if stays_sparse else encoder)
+        cells = (len(rows.y) if isinstance(rows, Rows) else len(rows)) * len(names)
+        if (
+            is_regression
+            and len(rows) > len(names)
+            and any(encoder.filled or ())
+            and cells > _WORTH_REFILLING
+        ):
+            return View(
+                encoder,
+                each_pass,
+                lambda leaf: partial(self._fold(leaf).summary, encoder.variables, sparse=is_sparse),
+            ), 0
+        if isinstance(rows, Rows) and cells <= _SMALL_CELLS:
+            return built_once(rows)
+        return View(encoder, each_pass), 0
 
     @cached_property
     def _sparsity(self) -> Sparsity:
-        return Sparsity.of(self.tallies.values())
+        # A classifier's lasso works on copies of columns.
+        copies = bool(self._settings.classes and self._settings.l1_share)
+        return Sparsity.of(self.tallies.values(), writes_gaps=copies)
 
     def encoded(self, folds: Folds) -> Relearned:
         if self.is_fixed:

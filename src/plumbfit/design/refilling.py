@@ -28,7 +28,7 @@ class Fold:
         self._rows, self.tallies = rows, tallies
         self._latest: dict[Hashable, CrossProducts] = {}
 
-    def summary(self, variables: Sequence[Variable]) -> CrossProducts:
+    def summary(self, variables: Sequence[Variable], *, sparse: bool = False) -> CrossProducts:
         """Of these rows, encoded by the variables."""
         own = [_own_fills(each, self.tallies) for each in variables]
         encoder = Encoder(
@@ -41,7 +41,8 @@ class Fold:
         marked = np.array(encoder.filled)
         owners = np.repeat(np.arange(len(variables)), [len(each.fills) for each in variables])
         if encoder.identity not in self._latest:
-            rows = self._rows.transformed(encoder, [""] * (len(owners) + int(marked.sum())))
+            names = [""] * (len(owners) + int(marked.sum()))
+            rows = self._rows.transformed(encoder.sparse if sparse else encoder, names)
             self._latest = {encoder.identity: Sample(rows).summary(CrossProducts)}
         old, new = (np.concatenate([each.fills for each in them]) for them in (encoder.variables, variables))
         return _refilled(self._latest[encoder.identity], np.flatnonzero(marked)[:, None] == owners, old, new)

@@ -26,14 +26,16 @@ class Sparsity:
     entries: int
 
     @classmethod
-    def of(cls, tallies: Collection[Tally]) -> Self:
-        rows = width = 0
+    def of(cls, tallies: Collection[Tally], *, writes_gaps: bool) -> Self:
+        """With `writes_gaps`, a missing level takes an entry in every one of its column's features."""
+        rows = width = in_gaps = 0
         for tally in tallies:
             levels = (tally.levels or {}) if isinstance(tally, LevelTally) else {}
             counts = [count for count, _ in levels.values()]
             rows = max(rows, sum(counts) + tally.missing)
-            width += sum(count >= fewest_rows_for_a_level(rows) for count in counts) or 1
-        return cls(rows, width, rows * len(tallies))
+            own = sum(count >= fewest_rows_for_a_level(rows) for count in counts) or 1
+            width, in_gaps = width + own, in_gaps + (own - 1) * tally.missing
+        return cls(rows, width, rows * len(tallies) + in_gaps * writes_gaps)
 
     @property
     def pays(self) -> bool:

@@ -36,15 +36,23 @@ def along_longer_side(rows: Rows) -> Any:
 def framed(x: Any, origin: Floats, divisor: Floats | None = None) -> Any:
     """`(x - origin) / divisor`. A column with an origin is filled in, so it should be nearly full already."""
     if isinstance(x, Patched):
-        x, marks = x.written_out(origin != 0), (0, x.patches.shape[0])
-        for_stored = None if divisor is None else np.pad(divisor, marks, constant_values=1.0)
-        stored = framed(x.stored, np.pad(origin, marks), for_stored)
-        return Patched(stored, framed(x.patches, np.zeros(len(origin)), divisor))
+        if divisor is not None:
+            for_stored = np.pad(divisor, (0, x.patches.shape[0]), constant_values=1.0)
+            x, origin = (
+                Patched(_divided(x.stored, for_stored), _divided(x.patches, divisor)),
+                origin / divisor,
+            )
+        x, origin = x.patches_moved(origin)
+        return Patched(framed(x.stored, np.pad(origin, (0, x.patches.shape[0]))), x.patches)
     if divisor is not None:
-        by_entry = divisor[x.indices] if x.format == "csr" else divisor.repeat(np.diff(x.indptr))
-        x, origin = type(x)((x.data / by_entry, x.indices, x.indptr), x.shape), origin / divisor
+        x, origin = _divided(x, divisor), origin / divisor
     moved, height = np.flatnonzero(origin), x.shape[0]
     if not len(moved):
         return x
     cells = np.arange(height).repeat(len(moved)), np.tile(moved, height)
     return x - type(x)((np.tile(origin[moved], height), cells), x.shape)
+
+
+def _divided(x: Any, divisor: Floats) -> Any:
+    by_entry = divisor[x.indices] if x.format == "csr" else divisor.repeat(np.diff(x.indptr))
+    return type(x)((x.data / by_entry, x.indices, x.indptr), x.shape)

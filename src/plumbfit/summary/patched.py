@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from plumbfit.rows import Flags, Floats
+from plumbfit.rows import Flags, Floats, Index
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +64,43 @@ class Patched:
         cells[marked] += marks[marked] @ self.patches
         return np.asarray(cells)
 
-    def written_out(self, columns: Flags) -> Patched:
-        """The same matrix, with no patch on these columns."""
-        if not columns[self.patches.indices].any():
-            return self
-        taken, left = (self.patches.multiply(which).tocsr() for which in (columns, ~columns))
-        taken.eliminate_zeros()
-        left.eliminate_zeros()
+    def collapsed(self, weights: Floats) -> tuple[Any, Floats, Index]:
+        """Column by column: a CSC matrix in which each patch is one more row, the weights of its rows, and
+        how many zeros each column has."""
+        from scipy import sparse
+
+        cells, marks = self.stored[:, : self.shape[1]].tocsc(), self._marks
+        used = np.flatnonzero(marked := marks.count_nonzero(axis=0))
+        zeros = self.shape[0] - np.diff(cells.indptr) - marked @ self.patches.astype(bool)
+        matrix = sparse.vstack([cells, self.patches[used]], format="csc")
+        return matrix, np.append(weights, (weights @ marks)[used]), zeros
+
+    def patches_moved(self, origin: Floats) -> tuple[Patched, Floats]:
+        """Each column that has a patch made ready to lose its origin, and the origins that are still to go.
+
+        One with entries of its own is written out. For the others, the unmarked rows get a patch too.
+        """
+        from scipy import sparse
+
+        width, moved = self.shape[1], self.patches.astype(bool).multiply(origin).tocsr()
+        if not moved.count_nonzero():
+            return self, origin
+        has_entries = np.bincount(self.stored.indices, minlength=width)[:width] > 0
+        written = has_entries & (origin != 0)
+        taken, shift = _on(self.patches, written), _on(moved, ~has_entries)
         taken.resize(taken.shape[0], self.stored.shape[1])
-        cells = self.stored[:, self.shape[1] :] @ taken
-        cells.sort_indices()
-        return Patched(self.stored + cells, left)
+        stored = self.stored + (self._marks @ taken).sorted_indices()
+        stored = sparse.hstack([stored, sparse.csr_array(1 - self._marks.toarray())], format="csr")
+        patches = sparse.vstack([_on(self.patches, ~written) - shift, -shift], format="csr")
+        return Patched(stored, patches), origin - shift.sum(axis=0)
+
+    @property
+    def _marks(self) -> Any:
+        return self.stored[:, self.shape[1] :]
+
+
+def _on(matrix: Any, columns: Flags) -> Any:
+    """The entries in these columns."""
+    kept = matrix.multiply(columns).tocsr()
+    kept.eliminate_zeros()
+    return kept

@@ -9,8 +9,8 @@ from plumbfit.rows import Floats
 from plumbfit.summary.lines import Lines
 from plumbfit.summary.patched import Patched
 
-# A patch's value times its mark's sum, and adding that to a column's own.
-_ROUNDINGS_IN_SPREADING = 2
+# A column has two patches at most: a value times its mark's sum, and adding the two to the column's own.
+_ROUNDINGS_IN_SPREADING = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class PatchedLines:
         square, width = self.stored.outer(weights, careful=careful, spare=spare), self.patches.length
         marks = slice(width, self.stored.length)
         patches = np.array([self.patches.combined(one) for one in np.eye(len(self.patches))])
-        # No two patches share a column, so each of these sums has one term at most from either half.
+        # Each of these sums has a few terms, since a column has two patches at most.
         mixed = square[marks, :width] + square[marks, marks].dot(patches) / 2
         square[:width, :width] += np.vstack([patches, mixed]).T.dot(np.vstack([mixed, patches]))
         return square[: width + spare, : width + spare]

@@ -13,6 +13,7 @@ import numpy as np
 from plumbfit.rows import Floats, Index, Rows, RowSet, spread_over_cores
 from plumbfit.summary.compressed import canonical
 from plumbfit.summary.narrowing import narrowed_neighbours
+from plumbfit.summary.patched import Patched
 from plumbfit.summary.selection import ranked_values
 
 _CELLS_IN_GROUP = 2**17
@@ -86,11 +87,16 @@ def _transposed(columns: Any) -> Any:
 
 
 def _sparse(x: Any, levels: Floats, counts: Floats | None) -> Floats:
-    x = canonical(x.tocsc())
+    total = x.shape[0] if counts is None else counts.sum()
+    if isinstance(x, Patched):
+        x, counts, zeros = x.collapsed(np.ones(x.shape[0]) if counts is None else counts)
+    else:
+        x = canonical(x.tocsc())
+        zeros = x.shape[0] - np.diff(x.indptr)
     quantiles = np.zeros((len(levels), x.shape[1]))
 
     def work(columns: Index) -> Floats:
-        lines, line_counts = _packed(x, columns, counts)
+        lines, line_counts = _packed(x, columns, counts, total, zeros[columns])
         return _of_lines(lines, levels, line_counts)
 
     groups = list(_groups_of_like_length(np.diff(x.indptr)))
@@ -108,7 +114,9 @@ def _groups_of_like_length(lengths: Index) -> Iterator[Index]:
         yield from (columns[start : start + size] for start in range(0, len(columns), size))
 
 
-def _packed(x: Any, columns: Index, counts: Floats | None) -> tuple[Floats, Floats]:
+def _packed(
+    x: Any, columns: Index, counts: Floats | None, total: float, zeros: Index
+) -> tuple[Floats, Floats]:
     """Each column's stored values, padded with NaN, and one zero that counts for all its other rows."""
     starts = x.indptr[columns]
     lengths = x.indptr[columns + 1] - starts
@@ -118,7 +126,6 @@ def _packed(x: Any, columns: Index, counts: Floats | None) -> tuple[Floats, Floa
     lines, line_counts = np.full(stored.shape, np.nan), np.zeros(stored.shape)
     lines[stored] = x.data[entries]
     line_counts[stored] = 1.0 if counts is None else counts[x.indices[entries]]
-    total, zeros = x.shape[0] if counts is None else counts.sum(), x.shape[0] - lengths
     lines[zeros > 0, -1] = 0.0
     line_counts[:, -1] = np.maximum(total - line_counts.sum(axis=1), zeros)
     return lines, line_counts
