@@ -16,6 +16,7 @@ from plumbfit.design.tallies import LevelTally, NumberTally, Tally, merge_tallie
 from plumbfit.rows import Floats, Rows, RowSet, merge_pairwise
 from plumbfit.solvers.settings import Settings
 from plumbfit.summary import Sample
+from plumbfit.summary.sample import Shortcut
 from plumbfit.validation.folds import Folds
 from plumbfit.validation.relearning import Encode, Relearned, View
 
@@ -64,39 +65,26 @@ class Design:
 
     def _new_view(self, encoder: Encoder, names: list[str], training: Sample) -> tuple[View, int]:
         """And how many numbers it holds. Rows in memory get their features built once, if those are few."""
-        rows, is_sparse = training.table, self._sparsity.pays
+        rows, is_sparse, is_regression = training.table, self._sparsity.pays, not self._settings.classes
+        cells = (len(rows.y) if isinstance(rows, Rows) else len(rows)) * len(names)
+        is_summarised = is_regression and len(rows) > len(names)
+        refills = is_summarised and any(encoder.filled or ()) and cells > _WORTH_REFILLING
 
         def by(change: Encode) -> Callable[[RowSet], RowSet]:
             return lambda own: own.transformed(change, names)
 
-        def built_once(held: Rows) -> tuple[View, int]:
-            features = encoder.features(held.origin)
+        def refilled(leaf: Sample) -> Shortcut | None:
+            return partial(self._fold(leaf).summary, encoder.variables, sparse=is_sparse) if refills else None
+
+        if isinstance(rows, Rows) and (is_sparse or (cells <= _SMALL_CELLS and not refills)):
+            features = encoder.features(rows.origin)
             matrix: Any = features.sparse() if is_sparse else features[:]
             return View(encoder, by(lambda own: replace(own, x=matrix))), matrix.size
-
-        if is_sparse and isinstance(rows, Rows):
-            return built_once(rows)
         if is_sparse and not rows.is_remote and self._sparsity.suits_memory:
             return View(encoder, partial(among, gather(by(encoder.sparse)(rows)))), self._sparsity.entries
         # On shards, classifiers and quantiles take dense blocks, which come sooner from the features.
-        is_regression = not self._settings.classes
         stays_sparse = is_sparse and is_regression and self._settings.scaler != "robust"
-        each_pass = by(encoder.sparse if stays_sparse else encoder)
-        cells = (len(rows.y) if isinstance(rows, Rows) else len(rows)) * len(names)
-        if (
-            is_regression
-            and len(rows) > len(names)
-            and any(encoder.filled or ())
-            and cells > _WORTH_REFILLING
-        ):
-            return View(
-                encoder,
-                each_pass,
-                lambda leaf: partial(self._fold(leaf).summary, encoder.variables, sparse=is_sparse),
-            ), 0
-        if isinstance(rows, Rows) and cells <= _SMALL_CELLS:
-            return built_once(rows)
-        return View(encoder, each_pass), 0
+        return View(encoder, by(encoder.sparse if stays_sparse else encoder), refilled), 0
 
     @cached_property
     def _sparsity(self) -> Sparsity:

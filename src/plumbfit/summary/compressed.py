@@ -35,17 +35,11 @@ def along_longer_side(rows: Rows) -> Any:
 
 def framed(x: Any, origin: Floats, divisor: Floats | None = None) -> Any:
     """`(x - origin) / divisor`. A column with an origin is filled in, so it should be nearly full already."""
-    if isinstance(x, Patched):
-        if divisor is not None:
-            for_stored = np.pad(divisor, (0, x.patches.shape[0]), constant_values=1.0)
-            x, origin = (
-                Patched(_divided(x.stored, for_stored), _divided(x.patches, divisor)),
-                origin / divisor,
-            )
-        x, origin = x.patches_moved(origin)
-        return Patched(framed(x.stored, np.pad(origin, (0, x.patches.shape[0]))), x.patches)
     if divisor is not None:
         x, origin = _divided(x, divisor), origin / divisor
+    if isinstance(x, Patched):
+        x, origin = x.patches_moved(origin)
+        return Patched(framed(x.stored, np.pad(origin, (0, x.patches.shape[0]))), x.patches)
     moved, height = np.flatnonzero(origin), x.shape[0]
     if not len(moved):
         return x
@@ -54,5 +48,8 @@ def framed(x: Any, origin: Floats, divisor: Floats | None = None) -> Any:
 
 
 def _divided(x: Any, divisor: Floats) -> Any:
+    if isinstance(x, Patched):
+        with_marks = np.pad(divisor, (0, x.patches.shape[0]), constant_values=1.0)
+        return Patched(_divided(x.stored, with_marks), _divided(x.patches, divisor))
     by_entry = divisor[x.indices] if x.format == "csr" else divisor.repeat(np.diff(x.indptr))
     return type(x)((x.data / by_entry, x.indices, x.indptr), x.shape)

@@ -69,10 +69,8 @@ class Lines:
     def outer(self, weights: Floats, *, careful: bool = False, spare: int = 0) -> Floats:
         """The sum of `weights[i] * outer(a_i, a_i)`, with `spare` more rows and columns to be filled in."""
         side = self.length + spare
-        triangle, square = (
-            self._total(_outer, (side * (side + 1) // 2, 2), weights, careful),
-            np.zeros((side, side)),
-        )
+        triangle = self._total(_outer, (side * (side + 1) // 2, 2), weights, careful)
+        square = np.zeros((side, side))
         _unpack(triangle, square)
         return square
 
@@ -105,6 +103,13 @@ def _fetch_ahead(values: Floats, indices: Array, entry: Any) -> None:
         prefetch(np.intp(values.ctypes.data) + later * values.strides[0])
 
 
+@inlined
+def _compensated(total: float, excess: float, term: float) -> tuple[float, float]:
+    """Kahan's step: the new total, and how much more than the term it gained."""
+    term -= excess
+    return total + term, ((total + term) - total) - term
+
+
 @compiled
 def _dots(
     data: Floats,
@@ -123,9 +128,9 @@ def _dots(
             _fetch_ahead(vector, indices, entry)
             term = data[entry] * vector[np.uintp(indices[entry])] * (data[entry] if squared else 1.0)
             if careful:
-                term -= excess
-                excess = ((total + term) - total) - term
-            total += term
+                total, excess = _compensated(total, excess, term)
+            else:
+                total += term
         out[line] = total
 
 
@@ -150,9 +155,9 @@ def _combine(
             _fetch_ahead(sums, indices, entry)
             at, term = np.uintp(indices[entry]), data[entry] * weight * (data[entry] if squared else 1.0)
             if careful:
-                term -= sums[at, 1]
-                sums[at, 1] = ((sums[at, 0] + term) - sums[at, 0]) - term
-            sums[at, 0] += term
+                sums[at, 0], sums[at, 1] = _compensated(sums[at, 0], sums[at, 1], term)
+            else:
+                sums[at, 0] += term
     for place in range(len(total)):
         total[place] = sums[place, 0]
 
@@ -203,11 +208,10 @@ def _outer(
             row, weighted = np.uintp(indices[entry]), data[entry] * weights[line]
             for other in range(start, entry + one):
                 at, term = row * (row + one) + (np.uintp(indices[other]) << one), weighted * data[other]
-                total = cells[at]
                 if careful:
-                    term -= cells[at + one]
-                    cells[at + one] = ((total + term) - total) - term
-                cells[at] = total + term
+                    cells[at], cells[at + one] = _compensated(cells[at], cells[at + one], term)
+                else:
+                    cells[at] += term
 
 
 @compiled

@@ -77,7 +77,12 @@ class Sample:
         return bool(entries.dot(entries + _PAIRS_PER_ENTRY) < _PAIRS_PER_CELL * self.table.width**2)
 
     def summary(self, kind: type[Kind]) -> Kind:
-        if kind not in self._summaries and kind is CrossProducts and self.is_lighter_than_products:
+        if (
+            kind not in self._summaries
+            and kind is CrossProducts
+            and self.pieces
+            and self.is_lighter_than_products
+        ):
             _summarise_together(kind, [self])
         if kind not in self._summaries:
             for leaf in self._leaves():

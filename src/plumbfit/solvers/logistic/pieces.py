@@ -102,7 +102,8 @@ class SparsePiece(Piece):
         full, lines, own = np.flatnonzero(is_full), Lines.of(x[~is_full]), weights[~is_full]
         products = lines.outer(own, careful=True, spare=1)
         products[-1] = products[:, -1] = np.append(lines.combined(own, careful=True), own.sum())
-        for rows in np.split(full, range(_ROWS_FILLED_IN, len(full), _ROWS_FILLED_IN)):
+        for top in range(0, len(full), _ROWS_FILLED_IN):
+            rows = full[top : top + _ROWS_FILLED_IN]
             products += Piece(x[rows].toarray(), self.marks, self.shares).products(weights[rows])
         return products
 
